@@ -1,0 +1,51 @@
+# `make` builds build/armlet. Each part's own rules are in its rules.mk.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g1
+PYTHON ?= /usr/bin/python3
+
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# Linked statically, because loading them would take longer than most programs run.
+LIBRARIES := glib-2.0 libdw libelf zlib jansson inih capstone
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+LIBRARY_LIBS := -Wl,-Bstatic $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -Wl,-Bdynamic -lm
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DARMLET_VERSION='"$(VERSION)"' -I. -I$(BUILD)/generated \
+    $(LIBRARY_CFLAGS) $(WARNINGS) -fno-pie -ffp-contract=off $(CPPFLAGS)
+LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -no-pie $(LDFLAGS)
+
+ifdef SANITIZE
+SANITIZER_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
+endif
+
+# Programs that run during the build live in folders named tools.
+SOURCES := $(sort $(shell find sim loader libc-shim/host gdbstub cli -name '*.c' ! -path '*/tools/*'))
+OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out cli/main.c,$(SOURCES)))
+GENERATED_HEADERS :=
+
+.PHONY: all clean
+all: $(BUILD)/armlet
+
+include $(wildcard */rules.mk */*/rules.mk)
+
+$(BUILD)/armlet: $(BUILD)/cli/main.o $(BUILD)/libarmlet.a
+	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/libarmlet.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+$(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

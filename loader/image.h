@@ -1,0 +1,64 @@
+/* A program file, checked and ready to be placed in any number of machines. */
+#ifndef LOADER_IMAGE_H
+#define LOADER_IMAGE_H
+
+#include "sim/machine.h"
+
+#include <glib.h>
+
+typedef struct Image Image;
+
+/* The world that a program was linked for. */
+typedef enum Runtime {
+    RUNTIME_ARMLET,      /* built by armlet */
+    RUNTIME_SEMIHOSTING, /* rdimon, picolibc, or any other bare-metal image */
+    RUNTIME_NOSYS,       /* nosys.specs: it has no way to print */
+    RUNTIME_LINUX,
+} Runtime;
+
+typedef struct ImageOptions {
+    const char *name;    /* what messages call the file, if not its path */
+    const char *entry;   /* a label or an address; NULL for the file's own */
+    const char *sysroot; /* for a dynamically linked program; NULL for the cross toolchain's */
+    bool raw;
+    uint32_t raw_address;
+} ImageOptions;
+
+/* An error names the file and the cause. Once open, the file may be deleted. */
+Image *image_open(const char *path, const ImageOptions *options, GError **error);
+void image_close(Image *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_close)
+
+Runtime image_runtime(const Image *image);
+
+/* Where the user's program begins (main, _start or the like), plus 1 for Thumb. */
+uint32_t image_user_entry(const Image *image);
+
+/* Turns a check off in one routine. False if there is none of that name. */
+bool image_waive(Image *image, const char *routine, Check check);
+
+typedef struct ExtraMemory {
+    uint32_t start, size;
+} ExtraMemory;
+
+typedef struct LaunchOptions {
+    char *const *argv, *const *envp;
+    uint32_t stack_size, heap_size;
+    const ExtraMemory *extra;
+    size_t extra_count;
+} LaunchOptions;
+
+/* Where things went. The stack is mapped. The heap is too, unless the program is RUNTIME_ARMLET
+ * or RUNTIME_LINUX: those ask the host for it, through brk from below and mmap from above. */
+typedef struct Layout {
+    uint32_t heap_start, heap_end;
+    uint32_t stack_start, stack_end;
+    uint32_t initial_sp;
+} Layout;
+
+/* A new machine, about to run the image's first instruction. The image supplies the window,
+ * profile, code map and alignment rule, and `config` the rest. The image must outlive it. */
+Machine *image_launch(Image *image, const MachineConfig *config, const LaunchOptions *options,
+                      Layout *layout, GError **error);
+
+#endif

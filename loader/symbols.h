@@ -1,0 +1,35 @@
+/* Names and source lines for addresses. Strings belong to the image. */
+#ifndef LOADER_SYMBOLS_H
+#define LOADER_SYMBOLS_H
+
+#include "loader/image.h"
+
+typedef struct Symbol {
+    const char *name;
+    const char *section;
+    uint32_t address; /* without the Thumb bit */
+    uint32_t size;    /* its own, or else up to the next label or the section's end */
+    bool code, thumb;
+    bool users; /* defined in the user's own files */
+} Symbol;
+
+typedef struct SourceLine {
+    const char *file; /* as the user wrote it */
+    const char *path; /* where to read it */
+    unsigned number;
+} SourceLine;
+
+/* Each returns NULL, or false, if there is none. The user's symbols win over the library's. */
+const Symbol *symbol_named(Image *image, const char *name);
+const Symbol *symbol_at(Image *image, uint32_t address);
+
+/* The routine that holds an instruction, and not the nearest label. */
+const Symbol *symbol_routine_at(Image *image, uint32_t address);
+
+bool line_of_instruction(Image *image, uint32_t address, SourceLine *line);
+bool line_of_symbol(Image *image, const Symbol *symbol, SourceLine *line);
+
+/* The line as written, without its line end or a byte-order mark. */
+const char *line_text(Image *image, const SourceLine *line);
+
+#endif

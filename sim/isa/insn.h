@@ -1,0 +1,71 @@
+/* One decoded instruction, and the decoders that produce it from A32 and T32. */
+#ifndef SIM_ISA_INSN_H
+#define SIM_ISA_INSN_H
+
+#include "sim/cpu.h"
+#include "sim/isa/ops.h"
+
+/* The second operand of data processing, or the offset of a load or store. */
+typedef enum Operand {
+    OPERAND_IMM,            /* imm; a negative offset is in two's complement */
+    OPERAND_REG,            /* rm */
+    OPERAND_SHIFTED,        /* rm shifted by amount: 1-31, or 32 for LSR and ASR; RRX has 1 */
+    OPERAND_SHIFTED_BY_REG, /* rm shifted by the low byte of ra */
+} Operand;
+
+typedef enum Shift { SHIFT_LSL, SHIFT_LSR, SHIFT_ASR, SHIFT_ROR, SHIFT_RRX } Shift;
+
+/* rd, rn, rm and ra name core registers only, and are REG_NONE where unused. Where the manual
+ * reads Align(PC, 4), the decoder takes the difference off imm, so that pc has one value. */
+typedef struct Insn {
+    uint16_t op;
+    uint8_t cond; /* from the encoding or from the IT block */
+    uint8_t size; /* of the encoding: 2 or 4 bytes */
+    uint8_t rd, rn, rm, ra;
+    uint8_t operand, shift, amount;
+    bool set_flags;   /* set for TST, TEQ, CMP and CMN, and whatever else writes NZCV */
+    bool imm_rotated; /* a logical operation takes C from bit 31 of imm */
+    bool pre_index;   /* the offset applies before the access; LDM and STM: "before" */
+    bool subtract;    /* a register offset is subtracted; LDM and STM: "decrement" */
+    bool writeback;
+    uint32_t imm;
+} Insn;
+
+void decode_a32(Insn *insn, uint32_t encoding, uint32_t address);
+
+/* A 32-bit encoding has its first halfword in the high half. `it` is ITSTATE. */
+void decode_t32(Insn *insn, uint32_t encoding, uint32_t address, uint8_t it);
+
+static inline bool t32_is_wide(uint16_t first_halfword)
+{
+    return first_halfword >= 0xe800;
+}
+
+/* ITAdvance(): the state for the next instruction. */
+static inline uint8_t it_advance(uint8_t it)
+{
+    return (it & 7) == 0 ? 0 : (uint8_t)((it & 0xe0) | (it << 1 & 0x1f));
+}
+
+/* Sets of registers: bit n is rn, and these follow. */
+typedef uint32_t RegisterSet;
+enum {
+    SET_NZ = 1 << 16,
+    SET_C = 1 << 17,
+    SET_V = 1 << 18,
+    SET_FLAGS = SET_NZ | SET_C | SET_V,
+    SET_D8_D15 = 1 << 19, /* any of the callee-saved VFP registers */
+    SET_CALLEE_SAVED = 0x0ff0,
+};
+
+/* What an instruction may read (its condition aside) and may write. */
+RegisterSet insn_reads(const Insn *insn);
+RegisterSet insn_writes(const Insn *insn);
+
+/* The flags that a condition tests. */
+RegisterSet condition_reads(Condition cond);
+
+/* Whether a VFP or NEON instruction may write any of d8-d15. */
+bool insn_writes_d8_d15(const Insn *insn);
+
+#endif

@@ -1,0 +1,97 @@
+/* The guest's sparse 32-bit address space, with a shadow byte beside each byte.
+ *
+ * Regions say what is mapped. A page's shadow is filled in from them when the page is first
+ * touched, so untouched memory costs nothing. One window of addresses is laid out flat in the
+ * host for the fast path; other pages are reached through the directory alone. */
+#ifndef SIM_MEMORY_H
+#define SIM_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MEM_PAGE_BITS = 12, MEM_PAGE_SIZE = 1 << MEM_PAGE_BITS };
+
+enum { PERMIT_READ = 1, PERMIT_WRITE = 2, PERMIT_EXECUTE = 4 };
+
+enum {
+    SHADOW_READ = PERMIT_READ,
+    SHADOW_WRITE = PERMIT_WRITE,
+    SHADOW_UNSET = 1 << 2,   /* reserved on the stack or heap, and not written since */
+    SHADOW_POISON = 1 << 3,  /* beside a heap block, or freed */
+    SHADOW_LINK = 1 << 4,    /* a saved return address */
+    SHADOW_WATCHED = 1 << 5, /* under a watchpoint */
+    SHADOW_DECODED = 1 << 6, /* the decoded cache depends on it */
+    SHADOW_CLEAN = 1 << 7,   /* its page has not changed since mem_track_changes */
+};
+
+typedef enum RegionKind {
+    REGION_IMAGE,
+    REGION_HEAP,
+    REGION_STACK,
+    REGION_MAPPING, /* mmap, or RAM that the user added */
+    REGION_SYSTEM,  /* kernel helpers and system control registers */
+} RegionKind;
+
+typedef struct Region {
+    uint32_t start, last; /* inclusive, so that a region can end at the top of memory */
+    uint8_t permissions;
+    uint8_t kind;
+} Region;
+
+typedef struct PageCopy {
+    uint32_t address;
+    uint8_t data[MEM_PAGE_SIZE], shadow[MEM_PAGE_SIZE];
+} PageCopy;
+
+typedef struct Page Page;
+
+typedef struct Memory {
+    uint32_t window_start, window_size;
+    uint8_t *window_data, *window_shadow;
+    Region *regions; /* sorted and disjoint */
+    size_t region_count;
+    Page *directory[1 << 10];
+    bool decoded_changed; /* the decoded cache is stale */
+    bool exhausted;       /* the host ran out of memory */
+    /* Called before a page first changes, once mem_track_changes has started an interval. */
+    void (*before_change)(void *context, uint32_t page_address);
+    void *change_context;
+    uint32_t *changed_pages;
+    size_t changed_count, changed_capacity;
+} Memory;
+
+bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size);
+void mem_release(Memory *mem);
+
+/* Byte-exact. Mapping replaces what was there with zeros; protecting keeps the contents. */
+bool mem_map(Memory *mem, uint32_t start, uint32_t size, unsigned permissions, RegionKind kind);
+bool mem_protect(Memory *mem, uint32_t start, uint32_t size, unsigned permissions);
+bool mem_unmap(Memory *mem, uint32_t start, uint32_t size);
+const Region *mem_region(const Memory *mem, uint32_t address);
+
+/* How many bytes from `address`, up to `size`, are mapped with all these permissions. */
+uint32_t mem_extent(const Memory *mem, uint32_t address, uint32_t size, unsigned permissions);
+
+/* For loaders and debuggers: no permissions and no watchpoints. Both end at the first unmapped
+ * byte, and return how many they moved. */
+uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size);
+uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size);
+
+/* The shadow bits that every byte of a range has, and those that any has. */
+typedef struct ShadowSummary {
+    uint8_t all, any;
+} ShadowSummary;
+
+ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size);
+void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear);
+
+/* For history. Starts a new interval, in which before_change is called once for each page. */
+void mem_track_changes(Memory *mem);
+void mem_save_page(Memory *mem, uint32_t page_address, PageCopy *copy);
+/* To go back, restore the regions and then every page that changed since. Neither calls
+ * before_change, and both keep today's watchpoints. */
+bool mem_restore_regions(Memory *mem, const Region *regions, size_t count);
+void mem_restore_page(Memory *mem, const PageCopy *copy);
+
+#endif

@@ -30,6 +30,18 @@ void image_close(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_close)
 
 Runtime image_runtime(const Image *image);
+Profile image_profile(const Image *image);
+
+/* What messages call the file. */
+const char *image_name(const Image *image);
+
+/* Where a dynamically linked program finds its libraries. NULL for any other. */
+const char *image_sysroot(const Image *image);
+
+/* How far a position-independent program lies from its link-time addresses. */
+uint32_t image_bias(const Image *image);
+
+const CodeMap *image_code(const Image *image);
 
 /* Where the user's program begins (main, _start or the like), plus 1 for Thumb. */
 uint32_t image_user_entry(const Image *image);
@@ -54,6 +66,8 @@ typedef struct Layout {
     uint32_t heap_start, heap_end;
     uint32_t stack_start, stack_end;
     uint32_t initial_sp;
+    uint32_t auxv, auxv_size; /* the auxiliary vector, on the initial stack */
+    uint32_t interpreter;     /* where the dynamic linker lies, or 0 */
 } Layout;
 
 /* A new machine, about to run the image's first instruction. The image supplies the window,

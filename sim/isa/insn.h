@@ -31,10 +31,13 @@ typedef struct Insn {
     uint32_t imm;
 } Insn;
 
-void decode_a32(Insn *insn, uint32_t encoding, uint32_t address);
+/* The decoders return the row that matched (see table.h), so that tests can cover every one. */
+typedef struct Row Row;
+
+const Row *decode_a32(Insn *insn, uint32_t encoding, uint32_t address);
 
 /* A 32-bit encoding has its first halfword in the high half. `it` is ITSTATE. */
-void decode_t32(Insn *insn, uint32_t encoding, uint32_t address, uint8_t it);
+const Row *decode_t32(Insn *insn, uint32_t encoding, uint32_t address, uint8_t it);
 
 static inline bool t32_is_wide(uint16_t first_halfword)
 {

@@ -2,6 +2,9 @@
 #ifndef SIM_ISA_OPS_H
 #define SIM_ISA_OPS_H
 
+#include "sim/isa/media_ops.h"
+#include "sim/isa/system_ops.h"
+
 /* Which part of exec/ carries an operation out. */
 typedef enum Unit {
     UNIT_ALU,      /* alu.h */
@@ -89,6 +92,8 @@ enum {
     X(BL, BRANCH, 0)                                                                               \
     X(CBZ, BRANCH, 0)                                                                              \
     X(CBNZ, BRANCH, 0)                                                                             \
+    X(WLS, BRANCH, 0) /* if rn is 0; otherwise lr = rn */                                          \
+    X(LE, BRANCH, 0)  /* if lr is over 1, taking 1 from it */                                      \
     /* to rm, or through the table at rn */                                                        \
     X(BX, BRANCH, 0)                                                                               \
     X(BLX, BRANCH, 0)                                                                              \
@@ -102,7 +107,7 @@ enum {
     X(UNDEFINED, CONTROL, 0)                                                                       \
     X(UNPREDICTABLE, CONTROL, 0)
 
-#define ALL_OPS(X) CORE_OPS(X)
+#define ALL_OPS(X) CORE_OPS(X) MEDIA_OPS(X) SYSTEM_OPS(X)
 
 typedef enum Op {
 #define X(name, unit, uses) OP_##name,

@@ -1,0 +1,65 @@
+/* Which registers and flags a decoded instruction uses. */
+#include "sim/isa/insn.h"
+
+/* Empty for REG_NONE. */
+static RegisterSet set_of(unsigned reg)
+{
+    return 1U << reg & 0xffff;
+}
+
+RegisterSet condition_reads(Condition cond)
+{
+    static const RegisterSet by_pair[] = {
+        [COND_EQ / 2] = SET_NZ,         [COND_CS / 2] = SET_C,
+        [COND_MI / 2] = SET_NZ,         [COND_VS / 2] = SET_V,
+        [COND_HI / 2] = SET_NZ | SET_C, [COND_GE / 2] = SET_NZ | SET_V,
+        [COND_GT / 2] = SET_NZ | SET_V, [COND_AL / 2] = 0,
+    };
+    return by_pair[cond / 2];
+}
+
+RegisterSet insn_reads(const Insn *insn)
+{
+    unsigned uses = op_uses(insn->op);
+    RegisterSet set = set_of(insn->rn) | set_of(insn->rm);
+    if (uses & READS_RD)
+        set |= set_of(insn->rd);
+    if (uses & READS_RA || insn->operand == OPERAND_SHIFTED_BY_REG)
+        set |= set_of(insn->ra);
+    if (uses & READS_CARRY || (insn->operand == OPERAND_SHIFTED && insn->shift == SHIFT_RRX))
+        set |= SET_C;
+    if (insn->op == OP_STM)
+        set |= insn->imm;
+    if (insn->op >= OP_CSEL && insn->op <= OP_CSNEG)
+        set |= condition_reads(insn->imm);
+    return set;
+}
+
+static RegisterSet flags_written(const Insn *insn)
+{
+    if (!insn->set_flags)
+        return 0;
+    if (op_uses(insn->op) & SETS_CV)
+        return SET_FLAGS;
+    bool shifter_carries = insn->imm_rotated || insn->operand >= OPERAND_SHIFTED;
+    return SET_NZ | (shifter_carries ? SET_C : 0);
+}
+
+RegisterSet insn_writes(const Insn *insn)
+{
+    unsigned uses = op_uses(insn->op);
+    RegisterSet set = flags_written(insn);
+    if (!(uses & KEEPS_RD))
+        set |= set_of(insn->rd);
+    if (uses & WRITES_RA)
+        set |= set_of(insn->ra);
+    if (insn->writeback)
+        set |= set_of(insn->rn);
+    if (insn->op == OP_LDM || insn->op == OP_CLRM)
+        set |= insn->imm;
+    if (insn->op == OP_BL || insn->op == OP_BLX)
+        set |= set_of(REG_LR);
+    if (op_unit(insn->op) == UNIT_BRANCH)
+        set |= set_of(REG_PC);
+    return set;
+}

@@ -102,6 +102,9 @@ const Stop *machine_run(Machine *m, uint64_t count);
 /* Runs one instruction, whatever breakpoint or watchpoint it would meet. */
 const Stop *machine_step_over(Machine *m);
 
+/* Runs one instruction, ignoring a breakpoint under pc but not watchpoints. */
+const Stop *machine_step_off(Machine *m);
+
 /* Records a stop at the current instruction, and returns false for the caller to pass on. */
 bool machine_stop(Machine *m, Stop stop);
 

@@ -11,6 +11,7 @@ enum {
     FRAME_REGISTERS = 1 << 1, /* `saved` and the fields after it are filled in */
     FRAME_UNCHECKED = 1 << 2, /* a debugger made the call, or the frame may be stale */
     FRAME_VFP = 1 << 3,       /* the callee wrote d8-d15, and their old values were put aside */
+    FRAME_FROM_HAND = 1 << 4, /* the caller is hand-written */
 };
 
 typedef struct Frame {
@@ -28,7 +29,8 @@ typedef struct Frame {
 typedef struct CallStack {
     /* frames[0] stands for the program's entry point, and is never popped. */
     Frame *frames, *top, *limit;
-    bool lossy; /* frames were dropped to bound the depth */
+    uint64_t (*vfp)[8]; /* d8-d15 for each frame with FRAME_VFP; NULL until one has it */
+    bool lossy;         /* frames were dropped to bound the depth */
 } CallStack;
 
 static inline size_t call_stack_depth(const CallStack *stack)
@@ -41,5 +43,23 @@ static inline uint32_t frame_call(const Frame *frame)
 {
     return frame->call_size ? (frame->return_address & ~1u) - frame->call_size : frame->call;
 }
+
+bool call_stack_init(CallStack *stack);
+void call_stack_release(CallStack *stack);
+
+/* Makes room for this many frames, the root included. */
+bool call_stack_reserve(CallStack *stack, size_t count);
+
+/* Never fails: when the stack cannot grow, it gives up frames that are unlikely to return. */
+Frame *call_stack_push(CallStack *stack);
+
+/* Where a frame's d8-d15 are put aside, or NULL if the host is out of memory. */
+uint64_t *call_stack_vfp(CallStack *stack, const Frame *frame);
+
+/* The frame that a jump to `target` with this sp returns from, past frames that never will. */
+Frame *call_stack_find_outer(const CallStack *stack, uint32_t target, uint32_t sp);
+
+/* Drops the frames that sp has left behind, as after longjmp or an exception. */
+void call_stack_unwind(CallStack *stack, uint32_t sp);
 
 #endif

@@ -28,8 +28,9 @@ typedef enum Role {
 typedef struct Routine {
     uint32_t start, end;
     Role role;
-    RegisterSet scratch; /* for a library routine: what it leaves without a value */
-    uint16_t waived;     /* a bit for each Check that does not apply here */
+    RegisterSet scratch;   /* for a library routine: what it leaves without a value */
+    RegisterSet arguments; /* for a library routine: what it is known to read */
+    uint16_t waived;       /* a bit for each Check that does not apply here */
 } Routine;
 
 /* Both arrays are sorted and disjoint, and must outlive the machine. */

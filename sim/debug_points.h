@@ -20,6 +20,7 @@ typedef struct DebugPoints {
     size_t breakpoint_count;
     Watchpoint *watchpoints;
     size_t watchpoint_count;
+    bool changed;     /* the breakpoints have, since the fast path last ran */
     bool muted;       /* nothing stops the machine: for replaying to a known moment */
     Stop host_access; /* the host cannot stop midway, so its hit is reported after the trap */
 } DebugPoints;

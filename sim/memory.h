@@ -46,6 +46,11 @@ typedef struct PageCopy {
 
 typedef struct Page Page;
 
+typedef struct PageList {
+    uint32_t *addresses;
+    size_t count, capacity;
+} PageList;
+
 typedef struct Memory {
     uint32_t window_start, window_size;
     uint8_t *window_data, *window_shadow;
@@ -57,8 +62,8 @@ typedef struct Memory {
     /* Called before a page first changes, once mem_track_changes has started an interval. */
     void (*before_change)(void *context, uint32_t page_address);
     void *change_context;
-    uint32_t *changed_pages;
-    size_t changed_count, changed_capacity;
+    bool tracking;
+    PageList changed, decoded;
 } Memory;
 
 bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size);
@@ -85,6 +90,9 @@ typedef struct ShadowSummary {
 
 ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size);
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear);
+
+/* Clears SHADOW_DECODED everywhere, once the decoded cache is empty. */
+void mem_forget_decoded(Memory *mem);
 
 /* For history. Starts a new interval, in which before_change is called once for each page. */
 void mem_track_changes(Memory *mem);

@@ -6,15 +6,43 @@
 
 #include <stddef.h>
 
+/* Two members of CheckState.unset are not registers but reminders, which keep an instruction off
+ * the fast path in the same way. SET_D8_D15 says that a frame may not have put those aside yet,
+ * and this one that the routine has stored to stack space before reserving it. */
+enum { SET_STORED_BELOW_SP = 1 << 20 };
+
+/* Why a register has no value: a library call (to `address`), a load (from it), or, with pc 0,
+ * because nothing has set it since the program or the routine began. */
+typedef struct Origin {
+    uint32_t pc, address;
+    bool scratch;
+} Origin;
+
+/* A store over a saved return address. */
+typedef struct Smash {
+    uint32_t pc, address, return_address;
+} Smash;
+
 /* Goes back in time with the machine. */
 typedef struct CheckState {
-    RegisterSet unset; /* the registers that hold no value */
+    RegisterSet unset; /* the registers that hold no value; empty outside hand-written code */
+    bool link_set;     /* lr has been pointed at code, so the next jump is a call */
+    bool ran_off;      /* pc has run past the end of a range of hand-written code */
+    Smash smash;
+    Origin origins[REG_NONE + 1]; /* the last is for the flags */
 } CheckState;
+
+typedef struct Place {
+    uint64_t key;
+    uint32_t visits;
+} Place;
 
 /* Does not go back, so that no warning repeats on replay. */
 typedef struct CheckLog {
-    uint64_t *places;
-    size_t count;
+    Place *places; /* a hash table */
+    size_t count, capacity;
+    uint64_t *stamps;    /* see trail.h */
+    size_t *first_stamp; /* for each code range */
 } CheckLog;
 
 #endif

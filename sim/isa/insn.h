@@ -61,6 +61,18 @@ enum {
     SET_CALLEE_SAVED = 0x0ff0,
 };
 
+/* Visits the core registers in a set, lowest first. */
+#define FOR_EACH_REGISTER(reg, set)                                                                \
+    for (unsigned reg, reg##_rest = (set) & 0xffff;                                                \
+         reg##_rest && (reg = (unsigned)__builtin_ctz(reg##_rest), true);                          \
+         reg##_rest &= reg##_rest - 1)
+
+/* The set of one register, which is empty for REG_NONE. */
+static inline RegisterSet register_set(unsigned reg)
+{
+    return 1u << reg & 0xffff;
+}
+
 /* What an instruction may read (its condition aside) and may write. */
 RegisterSet insn_reads(const Insn *insn);
 RegisterSet insn_writes(const Insn *insn);

@@ -1,0 +1,186 @@
+#include "sim/exec/step.h"
+
+#include "sim/checks/div_zero.h"
+#include "sim/checks/fall_off.h"
+#include "sim/checks/stack_slots.h"
+#include "sim/checks/unset.h"
+#include "sim/exec/branch.h"
+#include "sim/exec/transfer.h"
+#include "sim/exec/units.h"
+
+static bool execute_transfer(Machine *m, const Insn *insn)
+{
+    Cpu *cpu = &m->cpu;
+    bool multiple = op_unit(insn->op) == UNIT_MULTIPLE;
+    Transfer transfer = multiple ? transfer_multiple(cpu, *insn, __builtin_popcount(insn->imm))
+                                 : transfer_single(cpu, *insn);
+    Alignment alignment = {.bytes = transfer.size < 4 ? transfer.size : 4,
+                           .always = multiple || transfer.size > 4};
+    uint8_t bytes[MAX_TRANSFER_SIZE];
+
+    if (op_stores(insn->op)) {
+        if (multiple)
+            transfer_store_list(cpu, insn->imm, bytes);
+        else
+            transfer_store(cpu, *insn, bytes);
+        if (!access_store(m, transfer.address, bytes, transfer.size, alignment))
+            return false;
+        transfer_write_back(cpu, *insn, transfer);
+        return true;
+    }
+    if (!access_load(m, transfer.address, bytes, transfer.size, alignment))
+        return false;
+    transfer_write_back(cpu, *insn, transfer);
+    if (multiple)
+        transfer_load_list(cpu, insn->imm, bytes);
+    else
+        transfer_load(cpu, *insn, bytes);
+    return true;
+}
+
+static bool refuse_encoding(Machine *m, Reason reason)
+{
+    const Fetched *current = m->step->current;
+    return machine_stop(
+        m, (Stop){.reason = reason, .value = current->encoding, .size = current->insn.size});
+}
+
+static bool execute_control(Machine *m, const Insn *insn)
+{
+    switch (insn->op) {
+    case OP_IT: /* takes effect in commit */
+    case OP_NOP:
+        return true;
+    case OP_SVC:
+    case OP_BKPT:
+    case OP_HLT:
+        m->cpu.r[REG_PC] = step_address(m);
+        if (m->hooks.trap)
+            return m->hooks.trap(m->hooks.trap_context, m, insn);
+        if (insn->op == OP_BKPT)
+            return machine_stop(m, (Stop){.reason = STOP_BKPT, .value = insn->imm});
+        return refuse_encoding(m, STOP_UNDEFINED);
+    case OP_UNPREDICTABLE:
+        return refuse_encoding(m, STOP_UNPREDICTABLE);
+    default:
+        return refuse_encoding(m, STOP_UNDEFINED);
+    }
+}
+
+bool step_execute(Machine *m, const Insn *insn)
+{
+    switch (op_unit(insn->op)) {
+    case UNIT_ALU:
+        alu_execute(&m->cpu, *insn);
+        return true;
+    case UNIT_TRANSFER:
+    case UNIT_MULTIPLE:
+        return execute_transfer(m, insn);
+    case UNIT_MEDIA:
+        return media_execute(m, insn);
+    case UNIT_SYSTEM:
+        return system_execute(m, insn);
+    case UNIT_VFP:
+        return vfp_execute(m, insn);
+    case UNIT_NEON:
+        return neon_execute(m, insn);
+    default:
+        return execute_control(m, insn);
+    }
+}
+
+static const Fetched *fetch_next(Machine *m)
+{
+    const Cpu *cpu = &m->cpu;
+    uint32_t pc = cpu->r[REG_PC];
+    Fetched *entry = &m->step->recent[(pc >> 2 ^ (pc & 2) << 5) % RECENT_COUNT];
+    bool known = entry->insn.size && entry->address == pc && entry->thumb == cpu->thumb &&
+                 entry->it == cpu->it && !entry->on_stack;
+    if (!m->progress.checks.ran_off && (known || fetch(m, pc | cpu->thumb, cpu->it, entry)))
+        return entry;
+    if (fall_off_ends_at(m, pc))
+        fall_off_report(m, pc);
+    else
+        machine_stop(m, (Stop){.reason = STOP_NOT_CODE, .address = pc});
+    return NULL;
+}
+
+static bool execute(Machine *m, const Fetched *fetched)
+{
+    if (fetched->writes & 1u << REG_PC)
+        return branch_execute(m, &fetched->insn);
+    return step_execute(m, &fetched->insn);
+}
+
+static bool execute_hand_written(Machine *m, const Fetched *fetched, bool passed)
+{
+    *fetched->stamp = m->progress.instructions + 1;
+    if (!unset_check_inputs(m, fetched, passed))
+        return false;
+    if (!passed)
+        return true;
+
+    uint32_t before[REG_PC];
+    memcpy(before, m->cpu.r, sizeof before);
+    if (!div_zero_check_instruction(m, &fetched->insn) || !execute(m, fetched))
+        return false;
+    unset_note_results(m, fetched, before);
+    stack_slots_note(m, &fetched->insn, before);
+    branch_note_link(m, fetched);
+    return true;
+}
+
+static void commit(Machine *m, const Fetched *fetched, bool passed)
+{
+    Cpu *cpu = &m->cpu;
+    branch_commit(m);
+    cpu->r[REG_PC] = m->step->next & ~1u;
+    cpu->thumb = m->step->next & 1;
+    cpu->it = fetched->insn.op == OP_IT ? fetched->insn.imm : it_advance(cpu->it);
+    m->progress.checks.ran_off = fetched->ends_range && !(passed && fetched->writes & 1u << REG_PC);
+    m->progress.instructions++;
+}
+
+static bool run(Machine *m, const Fetched *fetched, bool passed)
+{
+    Step *state = m->step;
+    state->current = fetched;
+    state->next = fetched_next(fetched);
+    state->access = ACCESS_NONE;
+    state->jump.kind = JUMP_NONE;
+    m->cpu.r[REG_PC] = fetched_pc(fetched);
+
+    bool done = fetched->kind == CODE_HAND ? execute_hand_written(m, fetched, passed)
+                                           : !passed || execute(m, fetched);
+    if (done)
+        commit(m, fetched, passed);
+    else
+        m->cpu.r[REG_PC] = fetched->address;
+    state->current = NULL;
+    return done;
+}
+
+static bool run_observed(Machine *m, const Fetched *fetched, bool passed)
+{
+    Cpu before = m->cpu;
+    bool done = run(m, fetched, passed);
+    if (done || stop_is_exit(&m->stop)) {
+        const Step *state = m->step;
+        Executed what = {fetched->address, fetched->encoding, fetched->thumb,
+                         passed,           &fetched->insn,    &before,
+                         state->access,    state->address,    state->size};
+        m->hooks.executed(m->hooks.executed_context, m, &what);
+    }
+    return done;
+}
+
+bool step(Machine *m)
+{
+    const Fetched *fetched = fetch_next(m);
+    if (!fetched)
+        return false;
+    bool passed = condition_holds(&m->cpu, fetched->insn.cond);
+    if (m->hooks.executed && fetched->kind != CODE_LIBRARY)
+        return run_observed(m, fetched, passed);
+    return run(m, fetched, passed);
+}

@@ -1,0 +1,331 @@
+/* The contents of guest memory and their shadow, page by page. */
+#include "sim/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    TABLE_BITS = 10,
+    TABLE_SIZE = 1 << TABLE_BITS,
+    OFFSET_MASK = MEM_PAGE_SIZE - 1,
+    PERMISSION_BITS = SHADOW_READ | SHADOW_WRITE,
+    /* The bits that belong to the program's state, and so to its history. */
+    STATE_BITS = SHADOW_UNSET | SHADOW_POISON | SHADOW_LINK,
+};
+
+struct Page {
+    uint8_t *data, *shadow; /* NULL until the page is touched */
+    bool clean, decoded;
+};
+
+/* The part of a range of addresses that lies in one page. */
+typedef struct Piece {
+    uint32_t address, offset, size;
+    uint64_t end; /* of the whole range */
+} Piece;
+
+static Piece piece_at(uint64_t address, uint64_t end)
+{
+    uint32_t offset = address & OFFSET_MASK, room = MEM_PAGE_SIZE - offset;
+    return (Piece){address, offset, end - address < room ? end - address : room, end};
+}
+
+static Piece first_piece(uint32_t address, uint64_t size)
+{
+    uint64_t end = address + size, top = UINT64_C(1) << 32;
+    return piece_at(address, end < top ? end : top);
+}
+
+static Piece next_piece(Piece piece)
+{
+    return piece_at((uint64_t)piece.address + piece.size, piece.end);
+}
+
+#define FOR_EACH_PIECE(piece, start, length)                                                       \
+    for (Piece piece = first_piece(start, length); piece.size; piece = next_piece(piece))
+
+static bool in_window(const Memory *mem, uint32_t address)
+{
+    return address - mem->window_start < mem->window_size;
+}
+
+/* One spare page lets the fast path read the shadow of an access that starts in the window and
+ * ends beyond it. */
+static size_t window_span(const Memory *mem)
+{
+    return (size_t)mem->window_size + MEM_PAGE_SIZE;
+}
+
+bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size)
+{
+    uint64_t end = ((uint64_t)window_start + window_size + OFFSET_MASK) & ~(uint64_t)OFFSET_MASK;
+    *mem = (Memory){.window_start = window_start & ~OFFSET_MASK};
+    mem->window_size = (uint32_t)(end - mem->window_start);
+    uint8_t *arena = mmap(NULL, 2 * window_span(mem), PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (arena == MAP_FAILED)
+        return false;
+    mem->window_data = arena;
+    mem->window_shadow = arena + window_span(mem);
+    return true;
+}
+
+void mem_release(Memory *mem)
+{
+    for (uint32_t i = 0; i < TABLE_SIZE; i++) {
+        for (uint32_t j = 0; mem->directory[i] && j < TABLE_SIZE; j++)
+            if (!in_window(mem, (i << TABLE_BITS | j) << MEM_PAGE_BITS))
+                free(mem->directory[i][j].data);
+        free(mem->directory[i]);
+    }
+    if (mem->window_data)
+        munmap(mem->window_data, 2 * window_span(mem));
+    free(mem->regions);
+    free(mem->changed.addresses);
+    free(mem->decoded.addresses);
+}
+
+static void list_add(Memory *mem, PageList *list, uint32_t address)
+{
+    if (list->count == list->capacity) {
+        size_t capacity = list->capacity * 2 + 32;
+        uint32_t *grown = realloc(list->addresses, capacity * sizeof *grown);
+        if (!grown) {
+            mem->exhausted = true;
+            return;
+        }
+        *list = (PageList){grown, list->count, capacity};
+    }
+    list->addresses[list->count++] = address & ~OFFSET_MASK;
+}
+
+#define EACH_BYTE(bits) (UINT64_C(0x0101010101010101) * (uint8_t)(bits))
+
+/* Returns the bits that any byte had. */
+static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
+{
+    uint64_t any = 0, word;
+    for (; size >= sizeof word; size -= sizeof word, shadow += sizeof word) {
+        memcpy(&word, shadow, sizeof word);
+        any |= word;
+        word = (word & ~EACH_BYTE(clear)) | EACH_BYTE(set);
+        memcpy(shadow, &word, sizeof word);
+    }
+    for (; size > 0; size--, shadow++) {
+        any |= *shadow;
+        *shadow = (*shadow & ~clear) | set;
+    }
+    for (unsigned half = 32; half >= 8; half /= 2)
+        any |= any >> half;
+    return any & 0xff;
+}
+
+static Page *find_page(const Memory *mem, uint32_t address)
+{
+    Page *table = mem->directory[address >> (MEM_PAGE_BITS + TABLE_BITS)];
+    Page *page = table ? &table[address >> MEM_PAGE_BITS & (TABLE_SIZE - 1)] : NULL;
+    return page && page->data ? page : NULL;
+}
+
+/* A fresh shadow is only written: reading it first would cost a second page fault. */
+static void grant_permissions(const Memory *mem, Page *page, Piece piece, bool fresh)
+{
+    uint32_t last = piece.address + (piece.size - 1);
+    for (size_t i = regions_first_from(mem, piece.address);
+         i < mem->region_count && mem->regions[i].start <= last; i++) {
+        const Region *region = &mem->regions[i];
+        uint32_t from = region->start > piece.address ? region->start : piece.address;
+        uint32_t size = (region->last < last ? region->last : last) - from + 1;
+        uint8_t *shadow = page->shadow + (from & OFFSET_MASK);
+        if (fresh)
+            memset(shadow, region->permissions & PERMISSION_BITS, size);
+        else
+            edit_shadow(shadow, size, region->permissions & PERMISSION_BITS, 0);
+    }
+}
+
+static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
+{
+    if (page->clean != clean)
+        edit_shadow(page->shadow, MEM_PAGE_SIZE, clean ? SHADOW_CLEAN : 0, SHADOW_CLEAN);
+    page->clean = clean;
+    if (!clean)
+        list_add(mem, &mem->changed, address);
+}
+
+static Page *create_page(Memory *mem, uint32_t address)
+{
+    address &= ~OFFSET_MASK;
+    Page **table = &mem->directory[address >> (MEM_PAGE_BITS + TABLE_BITS)];
+    if (!*table && !(*table = calloc(TABLE_SIZE, sizeof **table)))
+        return NULL;
+    Page *page = &(*table)[address >> MEM_PAGE_BITS & (TABLE_SIZE - 1)];
+    if (in_window(mem, address)) {
+        page->data = mem->window_data + (address - mem->window_start);
+        page->shadow = mem->window_shadow + (address - mem->window_start);
+    } else if ((page->data = calloc(2, MEM_PAGE_SIZE))) {
+        page->shadow = page->data + MEM_PAGE_SIZE;
+    } else {
+        return NULL;
+    }
+    grant_permissions(mem, page, first_piece(address, MEM_PAGE_SIZE), true);
+    set_clean(mem, page, address, mem->tracking);
+    return page;
+}
+
+static Page *touch_page(Memory *mem, uint32_t address)
+{
+    Page *page = find_page(mem, address);
+    if (!page && !(page = create_page(mem, address)))
+        mem->exhausted = true;
+    return page;
+}
+
+static Page *page_to_change(Memory *mem, uint32_t address)
+{
+    Page *page = touch_page(mem, address);
+    if (page && page->clean) {
+        if (mem->before_change)
+            mem->before_change(mem->change_context, address & ~OFFSET_MASK);
+        set_clean(mem, page, address, false);
+    }
+    return page;
+}
+
+/* For when the bytes, or the right to use them, change under the decoded cache. */
+static void invalidate(Memory *mem, Page *page, Piece piece, unsigned clear)
+{
+    if (edit_shadow(page->shadow + piece.offset, piece.size, 0, clear) & SHADOW_DECODED)
+        mem->decoded_changed = true;
+}
+
+void pages_refresh_permissions(Memory *mem, uint32_t start, uint32_t last)
+{
+    FOR_EACH_PIECE (piece, start, (uint64_t)last - start + 1) {
+        Page *page = find_page(mem, piece.address);
+        if (page) {
+            invalidate(mem, page, piece, PERMISSION_BITS);
+            grant_permissions(mem, page, piece, false);
+        }
+    }
+}
+
+void pages_clear(Memory *mem, uint32_t start, uint32_t last)
+{
+    FOR_EACH_PIECE (piece, start, (uint64_t)last - start + 1) {
+        if (!find_page(mem, piece.address))
+            continue;
+        Page *page = page_to_change(mem, piece.address);
+        invalidate(mem, page, piece, STATE_BITS);
+        memset(page->data + piece.offset, 0, piece.size);
+    }
+}
+
+uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size)
+{
+    size = mem_extent(mem, address, size, 0);
+    FOR_EACH_PIECE (piece, address, size) {
+        const Page *page = find_page(mem, piece.address);
+        uint8_t *to = (uint8_t *)buffer + (piece.address - address);
+        if (page)
+            memcpy(to, page->data + piece.offset, piece.size);
+        else
+            memset(to, 0, piece.size);
+    }
+    return size;
+}
+
+uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size)
+{
+    size = mem_extent(mem, address, size, 0);
+    FOR_EACH_PIECE (piece, address, size) {
+        Page *page = page_to_change(mem, piece.address);
+        if (!page)
+            return piece.address - address;
+        invalidate(mem, page, piece, SHADOW_UNSET | SHADOW_LINK);
+        memcpy(page->data + piece.offset, (const uint8_t *)buffer + (piece.address - address),
+               piece.size);
+    }
+    return size;
+}
+
+ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
+{
+    bool wraps = (uint64_t)address + size > UINT64_C(1) << 32;
+    ShadowSummary summary = {.all = wraps ? 0 : 0xff};
+    FOR_EACH_PIECE (piece, address, size) {
+        const Page *page = touch_page(mem, piece.address);
+        for (uint32_t i = 0; i < piece.size; i++) {
+            uint8_t bits = page ? page->shadow[piece.offset + i] : 0;
+            summary.all &= bits;
+            summary.any |= bits;
+        }
+    }
+    return summary;
+}
+
+void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
+{
+    FOR_EACH_PIECE (piece, address, size) {
+        Page *page = (set | clear) & STATE_BITS ? page_to_change(mem, piece.address)
+                                                : touch_page(mem, piece.address);
+        if (!page)
+            return;
+        /* A constant folded into decoded code is no longer loaded, so it could not be watched. */
+        if (set & SHADOW_WATCHED)
+            invalidate(mem, page, piece, 0);
+        edit_shadow(page->shadow + piece.offset, piece.size, set, clear);
+        if (set & SHADOW_DECODED && !page->decoded) {
+            page->decoded = true;
+            list_add(mem, &mem->decoded, piece.address);
+        }
+    }
+}
+
+void mem_forget_decoded(Memory *mem)
+{
+    for (size_t i = 0; i < mem->decoded.count; i++) {
+        Page *page = find_page(mem, mem->decoded.addresses[i]);
+        edit_shadow(page->shadow, MEM_PAGE_SIZE, 0, SHADOW_DECODED);
+        page->decoded = false;
+    }
+    mem->decoded.count = 0;
+    mem->decoded_changed = false;
+}
+
+void mem_track_changes(Memory *mem)
+{
+    for (size_t i = 0; i < mem->changed.count; i++) {
+        uint32_t address = mem->changed.addresses[i];
+        set_clean(mem, find_page(mem, address), address, true);
+    }
+    mem->changed.count = 0;
+    mem->tracking = true;
+}
+
+void mem_save_page(Memory *mem, uint32_t page_address, PageCopy *copy)
+{
+    const Page *page = find_page(mem, page_address);
+    if (!page) {
+        *copy = (PageCopy){.address = page_address};
+        return;
+    }
+    copy->address = page_address;
+    memcpy(copy->data, page->data, MEM_PAGE_SIZE);
+    memcpy(copy->shadow, page->shadow, MEM_PAGE_SIZE);
+}
+
+void mem_restore_page(Memory *mem, const PageCopy *copy)
+{
+    Page *page = touch_page(mem, copy->address);
+    if (!page)
+        return;
+    for (size_t i = 0; page->decoded && i < MEM_PAGE_SIZE; i++)
+        if (page->shadow[i] & SHADOW_DECODED && page->data[i] != copy->data[i])
+            mem->decoded_changed = true;
+    memcpy(page->data, copy->data, MEM_PAGE_SIZE);
+    uint8_t *restrict shadow = page->shadow;
+    for (size_t i = 0; i < MEM_PAGE_SIZE; i++)
+        shadow[i] = (shadow[i] & ~STATE_BITS) | (copy->shadow[i] & STATE_BITS);
+}

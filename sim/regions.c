@@ -1,0 +1,145 @@
+/* The list of what is mapped where. */
+#include "sim/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t regions_first_from(const Memory *mem, uint32_t address)
+{
+    size_t low = 0, high = mem->region_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (mem->regions[middle].last < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const Region *mem_region(const Memory *mem, uint32_t address)
+{
+    size_t i = regions_first_from(mem, address);
+    return i < mem->region_count && mem->regions[i].start <= address ? &mem->regions[i] : NULL;
+}
+
+uint32_t mem_extent(const Memory *mem, uint32_t address, uint32_t size, unsigned permissions)
+{
+    uint64_t reached = address, end = reached + size;
+    for (size_t i = regions_first_from(mem, address); i < mem->region_count && reached < end; i++) {
+        const Region *region = &mem->regions[i];
+        if (region->start > reached || (region->permissions & permissions) != permissions)
+            break;
+        reached = (uint64_t)region->last + 1;
+    }
+    return (uint32_t)((reached < end ? reached : end) - address);
+}
+
+static bool alike(const Region *a, const Region *b)
+{
+    return a->permissions == b->permissions && a->kind == b->kind;
+}
+
+static void append(Region *list, size_t *count, Region region)
+{
+    Region *previous = *count ? &list[*count - 1] : NULL;
+    if (previous && previous->last + 1 == region.start && alike(previous, &region))
+        previous->last = region.last;
+    else
+        list[(*count)++] = region;
+}
+
+/* Replaces whatever lies in the range of `change` with it, or with a hole. */
+static bool replace(Memory *mem, Region change, bool hole)
+{
+    Region *list = malloc((mem->region_count + 2) * sizeof *list);
+    if (!list)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < mem->region_count && mem->regions[i].start < change.start; i++) {
+        Region below = mem->regions[i];
+        if (below.last >= change.start)
+            below.last = change.start - 1;
+        append(list, &count, below);
+    }
+    if (!hole)
+        append(list, &count, change);
+    for (size_t i = regions_first_from(mem, change.last); i < mem->region_count; i++) {
+        Region above = mem->regions[i];
+        if (above.last == change.last)
+            continue;
+        if (above.start <= change.last)
+            above.start = change.last + 1;
+        append(list, &count, above);
+    }
+    free(mem->regions);
+    mem->regions = list;
+    mem->region_count = count;
+    pages_refresh_permissions(mem, change.start, change.last);
+    return true;
+}
+
+static bool remap(Memory *mem, uint32_t start, uint32_t size, Region change, bool hole)
+{
+    if (size == 0)
+        return true;
+    change.start = start;
+    change.last = start + (size - 1);
+    if (change.last < start)
+        return false;
+    pages_clear(mem, start, change.last);
+    return replace(mem, change, hole);
+}
+
+bool mem_map(Memory *mem, uint32_t start, uint32_t size, unsigned permissions, RegionKind kind)
+{
+    return remap(mem, start, size, (Region){.permissions = permissions, .kind = kind}, false);
+}
+
+bool mem_unmap(Memory *mem, uint32_t start, uint32_t size)
+{
+    return remap(mem, start, size, (Region){0}, true);
+}
+
+bool mem_protect(Memory *mem, uint32_t start, uint32_t size, unsigned permissions)
+{
+    if (mem_extent(mem, start, size, 0) < size)
+        return false;
+    while (size > 0) {
+        Region part = *mem_region(mem, start);
+        if (part.last - start >= size)
+            part.last = start + (size - 1);
+        part.start = start;
+        part.permissions = permissions;
+        if (!replace(mem, part, false))
+            return false;
+        size -= part.last - start + 1;
+        start = part.last + 1;
+    }
+    return true;
+}
+
+static bool has_region(const Memory *mem, const Region *wanted)
+{
+    const Region *found = mem_region(mem, wanted->start);
+    return found && found->last >= wanted->last && alike(found, wanted);
+}
+
+bool mem_restore_regions(Memory *mem, const Region *regions, size_t count)
+{
+    Region *list = malloc((count + 1) * sizeof *list);
+    if (!list)
+        return false;
+    memcpy(list, regions, count * sizeof *list);
+    Memory before = {.regions = mem->regions, .region_count = mem->region_count};
+    mem->regions = list;
+    mem->region_count = count;
+    for (size_t i = 0; i < before.region_count; i++)
+        if (!has_region(mem, &before.regions[i]))
+            pages_refresh_permissions(mem, before.regions[i].start, before.regions[i].last);
+    for (size_t i = 0; i < count; i++)
+        if (!has_region(&before, &list[i]))
+            pages_refresh_permissions(mem, list[i].start, list[i].last);
+    free(before.regions);
+    return true;
+}

@@ -34,13 +34,61 @@ typedef enum Condition {
 
 typedef enum Profile { PROFILE_A, PROFILE_M } Profile;
 
-enum { MODE_USER = 0x10, MODE_SUPERVISOR = 0x13, MODE_SYSTEM = 0x1f };
+enum {
+    MODE_USER = 0x10,
+    MODE_FIQ = 0x11,
+    MODE_IRQ = 0x12,
+    MODE_SUPERVISOR = 0x13,
+    MODE_ABORT = 0x17,
+    MODE_UNDEFINED = 0x1b,
+    MODE_SYSTEM = 0x1f,
+};
 
-/* Modes, coprocessor 15 and the M profile's special registers. */
+/* Fields of CPSR. The M profile keeps PRIMASK in I and FAULTMASK in F. */
+enum { CPSR_MODE = 0x1f, CPSR_F = 1 << 6, CPSR_I = 1 << 7, CPSR_A = 1 << 8 };
+enum { CPSR_MASKS = CPSR_A | CPSR_I | CPSR_F };
+
+/* The M profile's special registers, by their numbers in MRS and MSR. */
+typedef enum Special {
+    SPECIAL_MSP = 8,
+    SPECIAL_PSP,
+    SPECIAL_MSPLIM,
+    SPECIAL_PSPLIM,
+    SPECIAL_PRIMASK = 16,
+    SPECIAL_BASEPRI,
+    SPECIAL_BASEPRI_MAX,
+    SPECIAL_FAULTMASK,
+    SPECIAL_CONTROL,
+} Special;
+
+enum { CONTROL_UNPRIVILEGED = 1, CONTROL_PROCESS_STACK = 2, CONTROL_FP_ACTIVE = 4 };
+
+/* The registers that a mode has to itself. Its sp and lr are here while another mode runs. */
+typedef struct Bank {
+    uint32_t sp, lr, spsr;
+} Bank;
+
+enum { BANK_COUNT = 6 };
+
+/* Modes, coprocessor 15, the M profile's special registers and the exclusive monitor. */
 typedef struct SystemRegisters {
     uint8_t profile;
     uint8_t mode;
-    uint32_t thread_id_read_only; /* TPIDRURO */
+    uint16_t masks; /* CPSR_MASKS */
+    Bank banks[BANK_COUNT];
+    uint32_t other_r8_r12[5]; /* FIQ mode's, or in FIQ mode the other modes' */
+
+    uint32_t sctlr, actlr, cpacr, vbar;
+    uint32_t thread_id;            /* TPIDRURW */
+    uint32_t thread_id_read_only;  /* TPIDRURO */
+    uint32_t thread_id_privileged; /* TPIDRPRW */
+
+    uint32_t other_sp; /* whichever of MSP and PSP is not in use */
+    uint32_t stack_limits[2];
+    uint8_t control, base_priority;
+
+    bool exclusive;
+    uint32_t exclusive_address;
 } SystemRegisters;
 
 typedef struct Cpu {
@@ -100,5 +148,16 @@ void cpu_reset(Cpu *cpu, Profile profile);
 /* The whole CPSR, or xPSR on the M profile, as a debugger sees it. Setting it switches banks. */
 uint32_t cpu_status(const Cpu *cpu);
 void cpu_set_status(Cpu *cpu, uint32_t status);
+
+/* Whether this processor has a mode: it has neither Hyp nor Monitor. */
+bool cpu_has_mode(unsigned mode);
+
+/* Where a mode's own r8-r14, or its SPSR, is at present. NULL if it has no such register. */
+uint32_t *cpu_banked_register(Cpu *cpu, unsigned mode, unsigned reg);
+uint32_t *cpu_saved_status(Cpu *cpu, unsigned mode);
+
+/* As privileged code reads and writes them. One that does not exist reads as zero. */
+uint32_t cpu_special(const Cpu *cpu, Special special);
+void cpu_set_special(Cpu *cpu, Special special, uint32_t value);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct HostLimits {
 typedef struct Label {
     const char *name;
     uint32_t address, size;
+    bool numeric; /* declared with .word, .double or the like */
 } Label;
 
 typedef struct HostConfig {

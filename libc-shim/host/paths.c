@@ -1,0 +1,219 @@
+#include "libc-shim/host/paths.h"
+
+#include "libc-shim/host/clock.h"
+#include "libc-shim/host/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+typedef enum Purpose {
+    TO_READ,
+    TO_WRITE,
+    TO_CHANGE_ENTRY, /* the name itself, and not what a link there leads to */
+} Purpose;
+
+static Result outcome(int status)
+{
+    return status < 0 ? -errno : status;
+}
+
+/* A directory that cannot be resolved is NULL, and holds nothing. */
+static GPtrArray *directories(Host *host)
+{
+    if (host->directories)
+        return host->directories;
+    const HostConfig *config = &host->config;
+    host->directories = g_ptr_array_new_with_free_func(free);
+    g_ptr_array_add(host->directories, realpath(config->directory ? config->directory : ".", NULL));
+    for (char *const *allowed = config->allowed_directories; allowed && *allowed; allowed++)
+        g_ptr_array_add(host->directories, realpath(*allowed, NULL));
+    return host->directories;
+}
+
+static bool is_within(const char *path, const char *directory)
+{
+    if (!directory || !g_str_has_prefix(path, directory))
+        return false;
+    char next = path[strlen(directory)];
+    return next == '\0' || next == '/' || strcmp(directory, "/") == 0;
+}
+
+/* Even when the working directory is /: there, /proc/self/mem would be armlet's own memory. */
+static bool is_kernels(const char *path)
+{
+    struct statfs system;
+    return statfs(path, &system) == 0 &&
+           (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
+}
+
+static bool in_sysroot(const Host *host, const char *resolved)
+{
+    char root[PATH_MAX];
+    return host->config.sysroot && realpath(host->config.sysroot, root) &&
+           is_within(resolved, root);
+}
+
+static bool is_permitted(Host *host, const char *resolved, Purpose purpose)
+{
+    if (is_kernels(resolved))
+        return false;
+    if (in_sysroot(host, resolved))
+        return purpose == TO_READ;
+    GPtrArray *permitted = directories(host);
+    for (unsigned i = 0; i < permitted->len; i++)
+        if (is_within(resolved, permitted->pdata[i]))
+            return true;
+    return false;
+}
+
+/* The reason why a directory cannot be resolved is given only where the guest may look. */
+static Result explain_failure(Host *host, char *path, Purpose purpose, int failure)
+{
+    char resolved[PATH_MAX];
+    struct stat status;
+    for (char *slash; (slash = strrchr(path, '/'));) {
+        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+            break;
+        *slash = '\0';
+        host->work += COST_SYSTEM_CALL;
+        if (realpath(*path ? path : "/", resolved))
+            return is_permitted(host, resolved, purpose) ? -failure : -EACCES;
+    }
+    return -EACCES;
+}
+
+/* Resolves all but the last part of a path, which need not exist. */
+static Result resolve_entry(Host *host, char *path, Purpose purpose, char *resolved)
+{
+    for (char *last = path + strlen(path) - 1; last > path && *last == '/'; last--)
+        *last = '\0';
+    g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    char directory[PATH_MAX];
+    if (!realpath(parent, directory))
+        return explain_failure(host, parent, purpose, errno);
+    if (!is_permitted(host, directory, purpose) || strcmp(name, "..") == 0)
+        return -EACCES;
+    return g_snprintf(resolved, PATH_MAX, "%s/%s", directory, name) < PATH_MAX ? 0 : -ENAMETOOLONG;
+}
+
+/* Fills a buffer of PATH_MAX bytes with a permitted name, in which only the last part can be a
+ * link. The caller must not follow that one. */
+static Result resolve(Host *host, const char *path, Purpose purpose, char *resolved)
+{
+    host->work += COST_PATH + strlen(path) * COST_TRAP;
+    if (!output_settle_files(host))
+        return STOPPED;
+    const char *working = directories(host)->pdata[0];
+    bool absolute = g_path_is_absolute(path);
+    if (!*path || (!absolute && !working))
+        return -ENOENT;
+    if (absolute && purpose == TO_READ && host->config.sysroot) {
+        g_autofree char *rooted = g_strconcat(host->config.sysroot, path, NULL);
+        if (realpath(rooted, resolved) && in_sysroot(host, resolved) && !is_kernels(resolved))
+            return 0;
+    }
+    g_autofree char *full = absolute ? g_strdup(path) : g_strconcat(working, "/", path, NULL);
+    if (purpose != TO_CHANGE_ENTRY && realpath(full, resolved))
+        return is_permitted(host, resolved, purpose) ? 0 : -EACCES;
+    return resolve_entry(host, full, purpose, resolved);
+}
+
+static bool may_create(Host *host)
+{
+    unsigned limit = host->config.limits.files_created;
+    return !limit || host->files_created < limit ||
+           host_stop(host, STOP_HOST_LIMIT, "look for a loop that never stops making files",
+                     "the program made more than the limit of %u files", limit) != STOPPED;
+}
+
+Result path_open(Host *host, const char *path, int flags, mode_t mode)
+{
+    flags &= O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC | O_APPEND | O_DIRECTORY;
+    bool writes = flags & (O_ACCMODE | O_CREAT | O_TRUNC);
+    char resolved[PATH_MAX];
+    Result result = resolve(host, path, writes ? TO_WRITE : TO_READ, resolved);
+    if (result < 0)
+        return result;
+    /* A device or a pipe could block for ever, and a link that is left here leads nowhere. */
+    struct stat status;
+    bool exists = lstat(resolved, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return -EACCES;
+    bool creates = !exists && (flags & O_CREAT);
+    if (creates && !may_create(host))
+        return STOPPED;
+    /* Assembly often leaves the mode to chance, and its author must be able to read the file. */
+    result = outcome(open(resolved, flags | O_NOFOLLOW | O_CLOEXEC, (mode & 0777) | 0600));
+    host->files_created += creates && result >= 0;
+    return result;
+}
+
+void path_fix_status(const Host *host, struct stat *status)
+{
+    if (!host->config.repeatable)
+        return;
+    status->st_atim = status->st_mtim = status->st_ctim = (struct timespec){CLOCK_FIXED_START, 0};
+    status->st_uid = status->st_gid = 0;
+    status->st_blksize = 4096;
+    status->st_blocks = (status->st_size + 511) / 512;
+}
+
+Result path_stat(Host *host, const char *path, struct stat *status)
+{
+    char resolved[PATH_MAX];
+    Result result = resolve(host, path, TO_READ, resolved);
+    if (result == 0)
+        result = outcome(lstat(resolved, status));
+    if (result == 0)
+        path_fix_status(host, status);
+    return result;
+}
+
+Result path_unlink(Host *host, const char *path)
+{
+    char resolved[PATH_MAX];
+    Result result = resolve(host, path, TO_CHANGE_ENTRY, resolved);
+    return result < 0 ? result : outcome(unlink(resolved));
+}
+
+Result path_rmdir(Host *host, const char *path)
+{
+    char resolved[PATH_MAX];
+    Result result = resolve(host, path, TO_CHANGE_ENTRY, resolved);
+    return result < 0 ? result : outcome(rmdir(resolved));
+}
+
+Result path_rename(Host *host, const char *path, const char *new_path)
+{
+    char from[PATH_MAX], to[PATH_MAX];
+    Result result = resolve(host, path, TO_CHANGE_ENTRY, from);
+    if (result == 0)
+        result = resolve(host, new_path, TO_CHANGE_ENTRY, to);
+    if (result < 0)
+        return result;
+    /* Moving a folder that holds the sysroot would make it writable. */
+    char root[PATH_MAX];
+    if (host->config.sysroot && realpath(host->config.sysroot, root) && is_within(root, from))
+        return -EACCES;
+    return outcome(rename(from, to));
+}
+
+Result path_mkdir(Host *host, const char *path, mode_t mode)
+{
+    char resolved[PATH_MAX];
+    Result result = resolve(host, path, TO_CHANGE_ENTRY, resolved);
+    if (result < 0)
+        return result;
+    if (!may_create(host))
+        return STOPPED;
+    result = outcome(mkdir(resolved, (mode & 0777) | 0700));
+    host->files_created += result == 0;
+    return result;
+}

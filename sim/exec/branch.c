@@ -88,7 +88,8 @@ static bool is_call(const Machine *m, const Insn *insn, uint32_t target)
     if (insn->op == OP_BL || insn->op == OP_BLX)
         return true;
     uint32_t link = m->cpu.r[REG_LR] | 1;
-    if (link == (target | 1) || insn_looks_like_return(insn))
+    bool counts_in_lr = insn->op == OP_LE || insn->op == OP_WLS;
+    if (counts_in_lr || link == (target | 1) || insn_looks_like_return(insn))
         return false;
     return link == (m->step->next | 1) || (m->progress.checks.link_set && insn->cond == COND_AL);
 }
@@ -208,6 +209,16 @@ static bool execute_jump(Machine *m, const Insn *insn)
     case OP_CBZ:
     case OP_CBNZ:
         return (cpu->r[insn->rn] == 0) != (insn->op == OP_CBZ) || jump(m, insn, target);
+    case OP_WLS:
+        if (cpu->r[insn->rn] == 0)
+            return jump(m, insn, target);
+        cpu->r[REG_LR] = cpu->r[insn->rn];
+        return true;
+    case OP_LE:
+        if (cpu->r[REG_LR] <= 1)
+            return true;
+        cpu->r[REG_LR]--;
+        return jump(m, insn, target);
     case OP_TBB:
     case OP_TBH:
         return table_branch(m, insn);

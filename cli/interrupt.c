@@ -5,7 +5,7 @@
 
 static volatile sig_atomic_t arrived;
 
-static void remember(int number)
+void interrupt_request(int number)
 {
     arrived = number;
 }
@@ -17,7 +17,7 @@ void interrupt_catch(void)
         struct sigaction before;
         sigaction(signals[i], NULL, &before);
         if (before.sa_handler != SIG_IGN)
-            sigaction(signals[i], &(struct sigaction){.sa_handler = remember}, NULL);
+            sigaction(signals[i], &(struct sigaction){.sa_handler = interrupt_request}, NULL);
     }
 }
 

@@ -6,6 +6,9 @@
 /* A signal that this process was told to ignore stays ignored. */
 void interrupt_catch(void);
 
+/* Asks for a stop as if this signal had arrived. */
+void interrupt_request(int number);
+
 /* The signal that has arrived, or 0. The exit status for it is 128 more. */
 int interrupt_signal(void);
 

@@ -10,6 +10,7 @@ static const struct Command {
     const char *help;
 } commands[] = {
     {"run", command_run, "Run a program, building it first if need be"},
+    {"map", command_map, "Draw a program's memory map without running it"},
 };
 
 static const struct Command *command_named(const char *name)

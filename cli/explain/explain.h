@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLAIN_EXPLAIN_H
 #define CLI_EXPLAIN_EXPLAIN_H
 
-#include "loader/image.h"
+#include "cli/session.h"
 
 enum {
     EXPLAIN_WARNING = 1 << 0, /* the program goes on */
@@ -11,6 +11,6 @@ enum {
 
 /* Whole lines, to be freed with g_free; "" for a stop that needs no words. The machine must still
  * be as it was at the stop. */
-char *explain_stop(Image *image, const Machine *m, const Stop *stop, unsigned flags);
+char *explain_stop(const Session *session, const Stop *stop, unsigned flags);
 
 #endif

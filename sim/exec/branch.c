@@ -98,7 +98,7 @@ static bool check_target(Machine *m, const Insn *insn, uint32_t target)
 {
     if (m->config.profile == PROFILE_M && !(target & 1) && is_code(m, target))
         return machine_stop(m, (Stop){.reason = STOP_UNSUPPORTED,
-                                      .text = "ARM state, which the M profile lacks",
+                                      .text = "jump to ARM state, which the M profile lacks",
                                       .hint = "put .thumb_func before the label jumped to"});
     if (is_code(m, target) || fall_off_ends_at(m, target & ~1u))
         return true;

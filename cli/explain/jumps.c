@@ -1,0 +1,130 @@
+/* Jumps and returns that go astray, and code that runs past its end. */
+#include "cli/explain/report.h"
+
+static Phrase sp_error(int32_t difference)
+{
+    uint32_t distance = difference < 0 ? -(uint32_t)difference : (uint32_t)difference;
+    return phrase("sp is %u byte%s too %s", distance, plural(distance),
+                  difference < 0 ? "low" : "high");
+}
+
+static void detail_sp(Report *r, int32_t difference)
+{
+    if (difference)
+        report_detail(r, "%s, compared with its value at the call", sp_error(difference).text);
+    else
+        report_detail(r, "sp is as it was at the call");
+}
+
+static void blame_imbalance(Report *r, int32_t difference)
+{
+    report_note(r, r->stop->origin,
+                difference < 0 ? "nothing gives back the space taken here"
+                               : "this gives back more than was taken");
+    report_hint(r, "on every path through %s, pop as many words as were pushed", r->routine.text);
+}
+
+static void explain_bad_return(Report *r, const char *because)
+{
+    const Stop *stop = r->stop;
+    report_headline(r, "%s does not return to its caller%s", r->routine.text, because);
+    report_detail(r, "it returns to %s", describe_value(r, stop->address).text);
+    report_detail(r, "the caller is at %s", describe_value(r, stop->expected).text);
+    if (stop->value || stop->reason == STOP_RETURN_ELSEWHERE)
+        detail_sp(r, (int32_t)stop->value);
+}
+
+static void explain_not_code(Report *r)
+{
+    const Stop *stop = r->stop;
+    const Symbol *label = symbol_at(r->image, stop->address & ~1u);
+    if (stop->address == stop->pc) {
+        report_headline(r, "execution has reached 0x%08x, which is not code", stop->address);
+        if (label)
+            report_detail(r, "that is %s", describe_address(r, stop->address).text);
+        report_hint(r, "put instructions after .text, and end each routine with a return");
+        return;
+    }
+    report_headline(r, "%s to 0x%08x, which is not code",
+                    r->insn.op == OP_BL || r->insn.op == OP_BLX ? "call" : "jump", stop->address);
+    bool direct = r->insn.op == OP_B || r->insn.op == OP_BL;
+    bool by_register = !r->place.callee &&
+                       (r->insn.op == OP_BX || r->insn.op == OP_BLX || r->insn.op == OP_MOV) &&
+                       r->insn.rm < REG_PC;
+    if (by_register)
+        report_register(r, r->insn.rm);
+    else if (label)
+        report_detail(r, "that is %s", describe_address(r, stop->address).text);
+    bool returning = by_register ? r->insn.rm == REG_LR : r->insn.rn == REG_SP;
+    if (!direct && call_stack_depth(&r->m->calls))
+        detail_sp(r, (int32_t)(r->m->cpu.r[REG_SP] - r->m->calls.top->sp));
+    if (by_register && report_is_hand_written(r))
+        report_note(r, code_last_writer(r->image, r->m, stop->pc, r->insn.rm),
+                    "%s got its value here", name_of_register(r->insn.rm).text);
+
+    if (label && label->users && strcmp(label->section, ".text") != 0)
+        report_hint(r, "%s is in %s; if it is a routine, put .text before it", label->name,
+                    label->section);
+    else if (returning && !call_stack_depth(&r->m->calls))
+        report_hint(r, "nothing called %s, so it cannot return: end it with an exit call",
+                    r->routine.text);
+    else if (returning)
+        report_hint(r,
+                    "the return address was lost: look for a write past the end of a local array");
+    else if (direct)
+        report_hint(r, "branch to a label that has instructions after it");
+    else
+        report_hint(r, "check where the address came from: a pointer to a routine may be unset");
+}
+
+static void explain_running_off(Report *r)
+{
+    report_headline(r, "%s runs past its last instruction", r->routine.text);
+    if (r->stop->reason == STOP_RAN_OFF_ROUTINE)
+        report_hint(r, "end it with a return: bx lr, or pop {..., pc} if it pushed lr");
+    else if (call_stack_depth(&r->m->calls))
+        report_hint(r, "the program ends here; to end it properly, return with bx lr or call exit");
+    else
+        report_hint(r, "the program ends here; to end it properly, add mov r7, #1 and svc #0");
+}
+
+bool explain_jump(Report *r)
+{
+    const Stop *stop = r->stop;
+    switch (stop->reason) {
+    case STOP_NOT_CODE:
+        explain_not_code(r);
+        return true;
+    case STOP_RAN_OFF_END:
+    case STOP_RAN_OFF_ROUTINE:
+        explain_running_off(r);
+        return true;
+    case STOP_RETURN_LOST_LR:
+        explain_bad_return(r, ", because lr was overwritten");
+        report_note(r, stop->origin, "this call overwrote lr");
+        report_hint(r, "start %s with push {r4, lr}, and return with pop {r4, pc}",
+                    r->routine.text);
+        return true;
+    case STOP_RETURN_UNBALANCED:
+        explain_bad_return(r, ", because its pushes and pops do not match");
+        blame_imbalance(r, (int32_t)stop->value);
+        return true;
+    case STOP_RETURN_SMASHED:
+        explain_bad_return(r, ", because its saved return address was overwritten");
+        report_note(r, stop->origin, "this overwrote it");
+        report_hint(r, "make room for locals with sub sp, sp, #N, and store only within that room");
+        return true;
+    case STOP_RETURN_ELSEWHERE:
+        explain_bad_return(r, "");
+        report_note(r, stop->origin, "lr got its value here");
+        report_hint(r, "return to the address that was in lr when %s began", r->routine.text);
+        return true;
+    case STOP_SP_CHANGED:
+        report_headline(r, "%s when %s returns", sp_error((int32_t)stop->value).text,
+                        r->routine.text);
+        blame_imbalance(r, (int32_t)stop->value);
+        return true;
+    default:
+        return false;
+    }
+}

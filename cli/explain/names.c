@@ -1,0 +1,101 @@
+#include "cli/explain/names.h"
+
+#include <inttypes.h>
+
+/* Most programs lie above this, and most numbers that people count with below it. */
+enum { SMALLEST_LIKELY_ADDRESS = 0x8000, LARGEST_DECIMAL = 99999999 };
+
+Phrase phrase(const char *format, ...)
+{
+    Phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+Phrase name_of_register(unsigned reg)
+{
+    static const char *const named[] = {"sp", "lr", "pc", "the flags", "memory"};
+    if (reg >= STOP_REG_D0)
+        return phrase("d%u", reg - STOP_REG_D0);
+    if (reg >= REG_SP && reg - REG_SP < G_N_ELEMENTS(named))
+        return phrase("%s", named[reg - REG_SP]);
+    return phrase("r%u", reg);
+}
+
+Phrase name_of_count(uint64_t count)
+{
+    if (count < 1000)
+        return phrase("%u", (unsigned)count);
+    return phrase("%s,%03u", name_of_count(count / 1000).text, (unsigned)(count % 1000));
+}
+
+Phrase name_of_size(uint64_t size)
+{
+    if (size && size % (1 << 20) == 0)
+        return phrase("%s MiB", name_of_count(size >> 20).text);
+    if (size && size % (1 << 10) == 0)
+        return phrase("%s KiB", name_of_count(size >> 10).text);
+    return phrase("%s byte%s", name_of_count(size).text, plural(size));
+}
+
+Phrase name_of_flags(const Cpu *cpu)
+{
+    return phrase("%c%c%c%c", "nN"[cpu_n(cpu)], "zZ"[cpu_z(cpu)], "cC"[cpu->c], "vV"[cpu->v]);
+}
+
+Phrase name_of_single(uint32_t bits)
+{
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return phrase("0x%08x (%.7g)", bits, number);
+}
+
+Phrase name_of_double(uint64_t bits)
+{
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return phrase("0x%016" PRIx64 " (%.15g)", bits, number);
+}
+
+Phrase name_of_routine(Image *image, uint32_t address)
+{
+    const Symbol *routine = symbol_routine_at(image, address & ~1u);
+    return routine ? phrase("%s", routine->name) : phrase("0x%08x", address & ~1u);
+}
+
+Phrase name_of_address(Image *image, uint32_t address)
+{
+    const Symbol *symbol = symbol_at(image, address);
+    if (!symbol)
+        return (Phrase){""};
+    uint32_t offset = (symbol->thumb ? address & ~1u : address) - symbol->address;
+    return offset ? phrase("%s+%u", symbol->name, offset) : phrase("%s", symbol->name);
+}
+
+bool users_line(Image *image, uint32_t address, SourceLine *line)
+{
+    return code_kind(image_code(image), address) != CODE_LIBRARY &&
+           line_of_instruction(image, address & ~1u, line);
+}
+
+Phrase name_of_line(Image *image, uint32_t address)
+{
+    SourceLine line;
+    if (users_line(image, address, &line))
+        return phrase("%s:%u", line.file, line.number);
+    return phrase("0x%08x", address & ~1u);
+}
+
+Phrase name_of_value(Image *image, uint32_t value)
+{
+    /* A number that merely happens to fall within code is still a number. */
+    const Symbol *symbol = value >= SMALLEST_LIKELY_ADDRESS ? symbol_at(image, value) : NULL;
+    if (symbol && symbol->users && (!symbol->code || symbol->address == (value & ~1u)))
+        return name_of_address(image, value);
+    if ((int32_t)value >= -LARGEST_DECIMAL && (int32_t)value <= LARGEST_DECIMAL)
+        return phrase("%d", (int32_t)value);
+    return phrase("0x%08x", value);
+}

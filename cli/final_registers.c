@@ -1,0 +1,54 @@
+#include "cli/final_registers.h"
+
+#include "cli/explain/names.h"
+
+const Stop *run_for_final_registers(Session *session, Cpu *final)
+{
+    Machine *m = session->machine;
+    uint32_t entry = image_user_entry(session->image) & ~1u;
+    breakpoint_add(m, entry);
+    for (const char *const *name = (const char *[]){"exit", "_exit", NULL}; *name; name++) {
+        const Symbol *exit = symbol_named(session->image, *name);
+        if (exit && !code_is_users(&m->config.code, exit->address))
+            breakpoint_add(m, exit->address);
+    }
+
+    bool taken = false;
+    const Stop *stop;
+    while ((stop = session_run(session))->reason == STOP_BREAKPOINT) {
+        uint32_t pc = m->cpu.r[REG_PC];
+        breakpoint_remove(m, pc);
+        if (pc == entry && call_stack_depth(&m->calls)) {
+            breakpoint_add(m, m->calls.top->return_address & ~1u);
+        } else if (pc != entry && !taken) {
+            *final = m->cpu;
+            taken = true;
+        }
+    }
+    if (!taken || !stop_is_exit(stop))
+        *final = m->cpu;
+    return stop;
+}
+
+char *describe_registers(Image *image, const Cpu *cpu)
+{
+    Text out = {g_string_new(NULL), false};
+    for (unsigned reg = 0; reg <= REG_PC; reg++) {
+        uint32_t value = cpu->r[reg];
+        const Symbol *label = symbol_at(image, value);
+        bool named = label && label->users && (reg >= REG_LR || !label->code);
+        text_add(&out, "%-5s 0x%08x %11d%s%s\n", name_of_register(reg).text, value, (int32_t)value,
+                 named ? "  " : "", named ? name_of_address(image, value).text : "");
+    }
+    text_add(&out, "%-5s 0x%08x %11s\n", cpu->system.profile == PROFILE_M ? "xpsr" : "cpsr",
+             cpu_status(cpu), name_of_flags(cpu).text);
+    for (unsigned i = 0; i < G_N_ELEMENTS(cpu->d); i++) {
+        if (!cpu->d[i])
+            continue;
+        text_add(&out, "d%-4u %s", i, name_of_double(cpu->d[i]).text);
+        for (unsigned half = 2 * i; i < 16 && half < 2 * i + 2; half++)
+            text_add(&out, "  s%u %s", half, name_of_single(cpu->s[half]).text);
+        text_add(&out, "\n");
+    }
+    return g_string_free(out.string, FALSE);
+}

@@ -20,6 +20,9 @@ typedef struct ImageOptions {
     const char *name;    /* what messages call the file, if not its path */
     const char *entry;   /* a label or an address; NULL for the file's own */
     const char *sysroot; /* for a dynamically linked program; NULL for the cross toolchain's */
+    /* For a stranger's program, whose debug information may name any file: no source is read from
+     * outside this folder. NULL for no such rule. */
+    const char *source_directory;
     bool raw;
     uint32_t raw_address;
 } ImageOptions;
@@ -43,10 +46,14 @@ uint32_t image_bias(const Image *image);
 
 const CodeMap *image_code(const Image *image);
 
+/* Whether start-up code makes up argv[0], and takes each word of the command line as an argument.
+ */
+bool image_names_itself(const Image *image);
+
 /* Where the user's program begins (main, _start or the like), plus 1 for Thumb. */
 uint32_t image_user_entry(const Image *image);
 
-/* Turns a check off in one routine. False if there is none of that name. */
+/* Turns a check off in one routine, before any launch. False if there is none of that name. */
 bool image_waive(Image *image, const char *routine, Check check);
 
 typedef struct ExtraMemory {

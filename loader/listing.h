@@ -15,8 +15,8 @@ typedef struct Segment {
 
 /* A section that takes up memory. A stripped or raw image may have none. */
 typedef struct Section {
-    const char *name;
     uint32_t address, size;
+    const char *name;
     uint32_t file_offset;
     bool in_file;         /* false for .bss and its like */
     unsigned permissions; /* PERMIT_ bits */

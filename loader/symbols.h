@@ -5,12 +5,15 @@
 #include "loader/image.h"
 
 typedef struct Symbol {
-    const char *name;
-    const char *section;
     uint32_t address; /* without the Thumb bit */
     uint32_t size;    /* its own, or else up to the next label or the section's end */
+    const char *name;
+    const char *section;
     bool code, thumb;
     bool users; /* defined in the user's own files */
+    bool global;
+    bool typed;    /* .type calls it a function */
+    unsigned file; /* the same for all the local symbols of one object file; 0 for a global one */
 } Symbol;
 
 typedef struct SourceLine {

@@ -1,0 +1,15 @@
+/* What a file's .ARM.attributes section says about the processor that it was built for. */
+#ifndef LOADER_ATTRIBUTES_H
+#define LOADER_ATTRIBUTES_H
+
+#include "loader/elf_file.h"
+
+typedef struct Attributes {
+    Profile profile;
+    bool unaligned_access;
+} Attributes;
+
+/* A file with none, or a damaged section, is taken to be for the A profile and strictly aligned. */
+Attributes attributes_read(const ElfFile *file);
+
+#endif

@@ -1,0 +1,129 @@
+/* Tells the user's own code from the library's.
+ *
+ * armlet's builds say so in a note. In any other program it is the compilation units whose source
+ * is on disk: being assembly is not enough, since newlib and libgcc bring assembly of their own. */
+#include "loader/internal.h"
+
+#include <dwarf.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_range(Image *image, uint64_t start, uint64_t end, NoteRangeKind kind)
+{
+    const Segment *segment =
+        start < end && end <= UINT32_MAX ? elf_file_segment_at(&image->file, start) : NULL;
+    if (!segment)
+        return;
+    NoteRange range = {start, MIN(end, segment->address + segment->size), kind};
+    bool code = kind == NOTE_HAND_CODE || kind == NOTE_COMPILED_CODE;
+    if (!code || elf_file_bytes_at(&image->file, range.start, range.end - range.start))
+        g_array_append_val(image->owned, range);
+}
+
+bool ownership_from_note(Image *image)
+{
+    Elf_Data *data = elf_file_section_data(&image->file, NOTE_SECTION);
+    GElf_Nhdr note;
+    size_t owner, offset;
+    NoteHeader header;
+    if (!data || !gelf_getnote(data, 0, &note, &owner, &offset) ||
+        note.n_type != NOTE_TYPE_PROGRAM || note.n_descsz < sizeof header)
+        return false;
+
+    const uint8_t *descriptor = (const uint8_t *)data->d_buf + offset;
+    memcpy(&header, descriptor, sizeof header);
+    image->user_entry = header.user_entry;
+    image->attributes.unaligned_access |= header.flags & NOTE_UNALIGNED;
+    NoteRange range;
+    for (size_t at = sizeof header; at + sizeof range <= note.n_descsz; at += sizeof range) {
+        memcpy(&range, descriptor + at, sizeof range);
+        add_range(image, range.start, range.end, range.kind);
+    }
+    make_disjoint(image->owned);
+    return true;
+}
+
+const char *unit_string(const SourceUnit *unit, unsigned name)
+{
+    Dwarf_Die die = unit->die;
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr(&die, name, &attribute));
+}
+
+char *unit_path(const SourceUnit *unit, const char *file)
+{
+    const char *directory = unit_string(unit, DW_AT_comp_dir);
+    if (g_path_is_absolute(file) || !directory)
+        return g_strdup(file);
+    char *path = g_strconcat(directory, "/", file, NULL);
+    /* The project may have been moved or copied since it was built. */
+    if (!g_str_has_prefix(file, "../") && access(path, F_OK) != 0 && access(file, F_OK) == 0) {
+        g_free(path);
+        return g_strdup(file);
+    }
+    return path;
+}
+
+static bool source_is_on_disk(const SourceUnit *unit)
+{
+    const char *file = unit_string(unit, DW_AT_name);
+    g_autofree char *path = file ? unit_path(unit, file) : NULL;
+    return path && access(path, F_OK) == 0;
+}
+
+static bool covers_owned_code(const Image *image, SourceUnit *unit)
+{
+    Dwarf_Addr base, start, end;
+    ptrdiff_t next = 0;
+    while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0)
+        if (extent_at(image->owned, start + image->file.bias))
+            return true;
+    return false;
+}
+
+GArray *image_units(Image *image)
+{
+    if (image->units)
+        return image->units;
+    image->units = ARRAY_OF(SourceUnit);
+    if (image->file.elf)
+        image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
+
+    SourceUnit unit;
+    Dwarf_CU *cu = NULL;
+    uint8_t type;
+    while (image->dwarf &&
+           dwarf_get_units(image->dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0) {
+        if (type == DW_UT_compile &&
+            (source_is_on_disk(&unit) || covers_owned_code(image, &unit))) {
+            unit.assembly = dwarf_srclang(&unit.die) == DW_LANG_Mips_Assembler;
+            g_array_append_val(image->units, unit);
+        }
+    }
+    return image->units;
+}
+
+SourceUnit *unit_at(Image *image, uint32_t address)
+{
+    GArray *units = image_units(image);
+    FOR_EACH (SourceUnit, unit, units)
+        if (dwarf_haspc(&unit->die, address - image->file.bias) > 0)
+            return unit;
+    return NULL;
+}
+
+void ownership_from_units(Image *image)
+{
+    GArray *units = image_units(image);
+    FOR_EACH (SourceUnit, unit, units) {
+        Dwarf_Addr base, start, end;
+        ptrdiff_t next = 0;
+        while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0) {
+            /* The linker gives discarded code the address 0. */
+            if (start != 0 || unit->assembly)
+                add_range(image, start + image->file.bias, end + image->file.bias,
+                          unit->assembly ? NOTE_HAND_CODE : NOTE_COMPILED_CODE);
+        }
+    }
+    make_disjoint(image->owned);
+}

@@ -1,0 +1,104 @@
+#include "loader/source.h"
+
+#include "loader/declarations.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_SOURCE_BYTES = 64 << 20 };
+
+/* Debug information is the program's own word, so it may name a device or someone else's file. */
+static bool may_read(const Image *image, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        status.st_size > MAX_SOURCE_BYTES)
+        return false;
+    if (!image->source_directory)
+        return true;
+    g_autofree char *file = realpath(path, NULL);
+    g_autofree char *directory = realpath(image->source_directory, NULL);
+    return file && directory && g_str_has_prefix(file, directory) && file[strlen(directory)] == '/';
+}
+
+static GPtrArray *read_lines(Image *image, const char *path)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *text = NULL;
+    size_t size;
+    if (!may_read(image, path) || !g_file_get_contents(path, &text, &size, NULL))
+        return lines;
+    const char *end = text + size;
+    for (const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0); at < end;) {
+        const char *newline = memchr(at, '\n', end - at);
+        size_t length = (newline ? newline : end) - at;
+        g_ptr_array_add(lines, g_strndup(at, length - (length && at[length - 1] == '\r')));
+        at += length + 1;
+    }
+    return lines;
+}
+
+const GPtrArray *source_lines(Image *image, const char *path)
+{
+    if (!image->sources)
+        image->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                               (GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *lines = g_hash_table_lookup(image->sources, path);
+    if (!lines) {
+        lines = read_lines(image, path);
+        g_hash_table_insert(image->sources, g_strdup(path), lines);
+    }
+    return lines;
+}
+
+/* libdw puts the unit's folder in front of a relative name. */
+static const char *as_written(const SourceUnit *unit, const char *file)
+{
+    const char *name = unit_string(unit, DW_AT_name);
+    const char *directory = unit_string(unit, DW_AT_comp_dir);
+    if (!directory || g_strcmp0(name, file) == 0 || !g_str_has_prefix(file, directory))
+        return file;
+    const char *rest = file + strlen(directory);
+    return *rest == '/' ? rest + 1 : file;
+}
+
+SourceLine source_line(Image *image, const SourceUnit *unit, const char *file, unsigned number)
+{
+    file = image_keep(image, as_written(unit, file));
+    /* Finding the path takes system calls, and a trace asks for the same file again and again. */
+    if (image->recent_line.file != file || image->recent_unit != unit) {
+        g_autofree char *path = unit_path(unit, file);
+        image->recent_line = (SourceLine){.file = file, .path = image_keep(image, path)};
+        image->recent_unit = unit;
+    }
+    return (SourceLine){file, image->recent_line.path, number};
+}
+
+bool line_of_instruction(Image *image, uint32_t address, SourceLine *line)
+{
+    address &= ~1u;
+    SourceUnit *unit = unit_at(image, address);
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address - image->file.bias) : NULL;
+    const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
+    int number;
+    if (!file || dwarf_lineno(row, &number) != 0 || number <= 0)
+        return false;
+    *line = source_line(image, unit, file, number);
+    return true;
+}
+
+bool line_of_symbol(Image *image, const Symbol *symbol, SourceLine *line)
+{
+    const Declaration *declaration = symbol->users ? declaration_of(image, symbol) : NULL;
+    if (declaration)
+        *line = declaration->line;
+    return declaration || (symbol->code && line_of_instruction(image, symbol->address, line));
+}
+
+const char *line_text(Image *image, const SourceLine *line)
+{
+    const GPtrArray *lines = source_lines(image, line->path);
+    return line->number - 1 < lines->len ? lines->pdata[line->number - 1] : NULL;
+}

@@ -126,7 +126,8 @@ bool image_waive(Image *image, const char *routine, Check check)
         if (image->hand_parts && waive_parts(image, symbol->address, check)) {
             found = true;
         } else if (symbol->typed) {
-            Routine compiled = {symbol->address, symbol->address + symbol->size, ROLE_PLAIN, 0, 0};
+            Routine compiled = {symbol->address, symbol->address + symbol->size,
+                                .role = ROLE_PLAIN};
             g_array_append_val(image->routines, compiled);
             make_disjoint(image->routines);
             Routine *covering = extent_at(image->routines, symbol->address);

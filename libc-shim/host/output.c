@@ -18,7 +18,7 @@ static int drain(Host *host, Pending *pending)
     const File *file = pending->file;
     GString *bytes = pending->bytes;
     size_t done = 0;
-    int failure = 0;
+    int failure = pending->failure;
     while (done < bytes->len && !failure) {
         const char *rest = bytes->str + done;
         ssize_t count =
@@ -31,6 +31,7 @@ static int drain(Host *host, Pending *pending)
             done += count;
     }
     g_string_erase(bytes, 0, (gssize)(failure == EINTR ? done : bytes->len));
+    pending->failure = failure == EINTR ? 0 : failure;
     return failure;
 }
 
@@ -51,7 +52,8 @@ static bool report(Host *host, const Pending *pending, int failure)
 
 static bool settle(Host *host, Pending *pending)
 {
-    return !pending->bytes->len || report(host, pending, drain(host, pending));
+    return (!pending->bytes->len && !pending->failure) ||
+           report(host, pending, drain(host, pending));
 }
 
 bool output_settle_console(Host *host)

@@ -31,6 +31,7 @@ typedef struct File File;
 typedef struct Pending {
     GString *bytes;
     const File *file;
+    int failure; /* the errno value that lost some of it; every later flush fails the same way */
 } Pending;
 
 struct Host {

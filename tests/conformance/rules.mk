@@ -2,9 +2,10 @@
 
 DIFFERENTIAL := $(BUILD)/tests/conformance/differential/differential
 
+# Unicorn has a cpu_reset of its own, so armlet's symbols are hidden from it.
 $(DIFFERENTIAL): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/conformance/differential/*.c)) \
     $(BUILD)/libarmlet.a
-	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(shell pkg-config --libs unicorn)
+	@$(LINK) -Wl,--exclude-libs,ALL -o $@ $^ $(LIBRARY_LIBS) $(shell pkg-config --libs unicorn)
 
 .PHONY: test-differential conformance conformance-differential
 test: test-differential

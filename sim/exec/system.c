@@ -138,12 +138,16 @@ static uint32_t *banked_register(Cpu *cpu, unsigned name)
 
 static bool move_banked(Machine *m, const Insn *insn)
 {
-    if (!is_privileged(&m->cpu))
+    Cpu *cpu = &m->cpu;
+    if (!is_privileged(cpu))
         return needs_privilege(m);
-    uint32_t *reg = banked_register(&m->cpu, insn->imm);
+    uint32_t *reg = banked_register(cpu, insn->imm);
     if (!reg)
         return lacks(m, "Hyp or Monitor mode");
-    return move_register(&m->cpu, insn, reg, UINT32_MAX);
+    bool in_use = reg >= cpu->r && reg < &cpu->r[REG_PC];
+    if (in_use || reg == cpu_saved_status(cpu, cpu->system.mode))
+        return refuse(m, "this instruction is unpredictable: the register is the current mode's");
+    return move_register(cpu, insn, reg, UINT32_MAX);
 }
 
 static bool move_special(Machine *m, const Insn *insn)

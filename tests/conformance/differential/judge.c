@@ -41,8 +41,9 @@ static void compare_value(Judge *judge, const char *name, int number, uint64_t b
     g_string_append_printf(judge->report, "  %s", name);
     if (number >= 0)
         g_string_append_printf(judge->report, "%d", number);
-    g_string_append_printf(judge->report, ": was %" PRIx64 ", stepped %" PRIx64 ", other %" PRIx64 "\n",
-                           before, stepped, other);
+    g_string_append_printf(judge->report,
+                           ": was %" PRIx64 ", stepped %" PRIx64 ", other %" PRIx64 "\n", before,
+                           stepped, other);
 }
 
 /* Compares judge->stepped with judge->other. */

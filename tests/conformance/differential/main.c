@@ -187,7 +187,8 @@ int main(int argc, char **argv)
         {"each-row", 0, 0, G_OPTION_ARG_INT, &each_row, "Try N encodings like each row", "N"},
         {"random", 0, 0, G_OPTION_ARG_INT, &random, "Try N random 32-bit encodings", "N"},
         {"all-16-bit", 0, 0, G_OPTION_ARG_NONE, &all_16_bit, "Try every 16-bit encoding", NULL},
-        {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Keep to tables with NAME in their path", "NAME"},
+        {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Keep to tables with NAME in their path",
+         "NAME"},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);

@@ -1,4 +1,5 @@
-/* Unicorn as the reference. No one of its processors has every instruction, so there are several. */
+/* Unicorn as the reference. No one of its processors has every instruction, so there are several.
+ */
 #ifndef TESTS_CONFORMANCE_DIFFERENTIAL_ORACLE_H
 #define TESTS_CONFORMANCE_DIFFERENTIAL_ORACLE_H
 

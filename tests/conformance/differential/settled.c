@@ -1,19 +1,40 @@
-/* Where Unicorn cannot be the judge, and why. tests/unit checks these against the manual. */
+/* Where Unicorn 2.0 cannot be the judge, and why. tests/unit holds these to the manual instead. */
 #include "tests/conformance/differential/judge.h"
+
+#include "sim/compiler.h"
+
+typedef enum Where { IN_A32 = 1, IN_IT_BLOCK = 2, IN_T32 = IN_IT_BLOCK | 4 } Where;
+
+static const struct {
+    Where where;
+    uint32_t mask, bits;
+} settled[] = {
+    /* ARMv8.1-M is too new for it. */
+    {IN_T32, 0xfff0c000, 0xea508000}, /* CSEL, CSINC, CSINV, CSNEG */
+    {IN_T32, 0xffff0000, 0xe89f0000}, /* CLRM */
+    {IN_T32, 0xff80d001, 0xf000c001}, /* WLS, LE */
+    {IN_T32, 0xfff0f001, 0xf040e001}, /* DLS */
+    /* Its ARMv8-M processor is in the secure state, which armlet does not have. */
+    {IN_T32, 0xfff0f000, 0xe840f000}, /* TT */
+    {IN_T32, 0xffffffff, 0xe97fe97f}, /* SG */
+    /* It reports YIELD and WFE as undefined. They are hints. */
+    {IN_A32, 0x0fff00fc, 0x03200000},
+    {IN_T32, 0xffffffcf, 0x0000bf00},
+    {IN_T32, 0xfffffffc, 0xf3af8000},
+    /* It obeys HLT's condition. The manual makes HLT unconditional, like BKPT. */
+    {IN_IT_BLOCK, 0xffffffc0, 0x0000ba80},
+    /* It forgets the rest of the IT block after an ISB. */
+    {IN_IT_BLOCK, 0xfffffff0, 0xf3bf8f60},
+    /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
+    {IN_T32, 0xff1f0000, 0xf80f0000},
+};
 
 bool is_settled(const Trial *trial)
 {
-    switch (trial->insn.op) {
-    /* ARMv8.1-M is newer than Unicorn 2.0. */
-    case OP_CSEL:
-    case OP_CSINC:
-    case OP_CSINV:
-    case OP_CSNEG:
-    case OP_CLRM:
-    case OP_WLS:
-    case OP_LE:
-        return true;
-    default:
-        return false;
-    }
+    const Cpu *cpu = &trial->before.cpu;
+    Where where = !cpu->thumb ? IN_A32 : cpu->it ? IN_IT_BLOCK : IN_T32 & ~IN_IT_BLOCK;
+    for (size_t i = 0; i < COUNT_OF(settled); i++)
+        if (settled[i].where & where && (trial->encoding & settled[i].mask) == settled[i].bits)
+            return true;
+    return false;
 }

@@ -49,8 +49,8 @@ static uint64_t edge_float(GRand *random, unsigned bits)
         bias + 126 + below(random, 3),
     };
     uint64_t exponent = exponents[below(random, COUNT_OF(exponents))] & top;
-    uint64_t fraction = one_in(random, 2) ? edge_integer(random, fraction_bits)
-                                          : any_bits(random, fraction_bits);
+    uint64_t fraction =
+        one_in(random, 2) ? edge_integer(random, fraction_bits) : any_bits(random, fraction_bits);
     unsigned dropped = one_in(random, 2) ? below(random, fraction_bits + 1) : 0;
     fraction = fraction >> dropped << dropped;
     return any_bits(random, 1) << (bits - 1) | exponent << fraction_bits | fraction;

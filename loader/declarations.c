@@ -1,6 +1,7 @@
 #include "loader/declarations.h"
 
 #include "loader/source.h"
+#include "loader/words.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -141,28 +142,20 @@ static void include(Parser *parser, const char *operands, unsigned depth)
     parser->line = line;
 }
 
-static bool is_among(const char *word, const char *list)
-{
-    size_t length = strlen(word);
-    for (const char *at = list; (at = strstr(at, word)); at += length)
-        if (at[length] == ' ')
-            return true;
-    return false;
-}
-
 static void parse_directive(Parser *parser, const char *directive, const char *operands,
                             unsigned depth)
 {
-    if (is_among(directive, ".comm .lcomm "))
+    if (word_is_among(directive, ".comm .lcomm"))
         add_common(parser, operands);
-    else if (is_among(directive, ".include "))
+    else if (strcmp(directive, ".include") == 0)
         include(parser, operands, depth);
-    else if (is_among(directive, ".rept .irp .irpc .if .ifdef .ifndef "))
+    else if (word_is_among(directive, ".rept .irp .irpc .if .ifdef .ifndef"))
         lose_count(parser);
-    else if (is_among(directive, ".text .data .bss .section .end .ltorg .pool "))
+    else if (word_is_among(directive, ".text .data .bss .section .end .ltorg .pool"))
         g_ptr_array_set_size(parser->open, 0);
-    else if (!is_among(directive, ".align .balign .p2align .even .global .globl .type .size .equ "
-                                  ".set .equiv .extern .weak .local .arm .thumb .syntax "))
+    else if (!word_is_among(directive,
+                            ".align .balign .p2align .even .global .globl .type .size .equ "
+                            ".set .equiv .extern .weak .local .arm .thumb .syntax"))
         describe(parser, directive, operands);
 }
 

@@ -1,6 +1,7 @@
 #include "loader/library.h"
 
 #include "loader/scan.h"
+#include "loader/words.h"
 
 #include <string.h>
 
@@ -10,73 +11,66 @@ enum {
     KEEPS_R0 = 1 << 1 | KEEPS_R0_R1,
 };
 
-/* Each name has a space on both sides. A false alarm is worse than a miss, so a routine that is
- * not here keeps everything: among them the comparisons that return flags, Thumb-1's switch
- * routines, __aeabi_read_tp and setjmp. */
+/* A false alarm is worse than a miss, so a routine that is not here keeps everything: among them
+ * the comparisons that return flags, Thumb-1's switch routines, __aeabi_read_tp and setjmp. */
 static const struct {
     Role role;
+    unsigned arguments; /* how many of r0-r3 it is sure to act on */
     RegisterSet scratch;
     const char *names;
 } known[] = {
-    {ROLE_DIVIDE, KEEPS_R0, " __aeabi_idiv __aeabi_uidiv __divsi3 __udivsi3 __modsi3 __umodsi3 "},
-    {ROLE_DIVIDE, KEEPS_R0_R1, " __aeabi_idivmod __aeabi_uidivmod "},
-    {ROLE_DIVIDE_LONG, KEEPS_R0_R1, " __divdi3 __udivdi3 __moddi3 __umoddi3 "},
-    {ROLE_DIVIDE_LONG, KEEPS_R0_TO_R3, " __aeabi_ldivmod __aeabi_uldivmod "},
-    {ROLE_PLAIN, KEEPS_R0_R1,
-     " atoll strtoll strtoull strtoimax strtoumax wcstoll wcstoull wcstoimax wcstoumax llabs"
-     " imaxabs llround llroundf llroundl llrint llrintf llrintl time mktime timegm atof strtod"
-     " difftime __aeabi_lmul __aeabi_llsl __aeabi_llsr __aeabi_lasr __aeabi_dadd __aeabi_dsub"
-     " __aeabi_dmul __aeabi_ddiv __aeabi_i2d __aeabi_ui2d __aeabi_l2d __aeabi_ul2d __aeabi_f2d"
-     " __aeabi_d2lz __aeabi_d2ulz __aeabi_f2lz __aeabi_f2ulz "},
-    {ROLE_PLAIN, KEEPS_R0,
-     " printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf scanf fscanf sscanf"
-     " __isoc99_scanf __isoc99_fscanf __isoc99_sscanf __printf_chk __fprintf_chk puts fputs"
-     " putchar putc fputc getchar getc fgetc ungetc gets fgets getline fopen fclose fflush fread"
-     " fwrite fseek ftell rewind feof ferror perror remove rename open close read write malloc"
-     " calloc realloc free atoi atol strtol strtoul abs labs rand srand random srandom qsort"
-     " bsearch getenv clock sleep usleep strlen strnlen strcpy strncpy strcat strncat strcmp"
-     " strncmp strcasecmp strncasecmp strchr strrchr strstr strtok strdup strspn strcspn memcpy"
-     " memmove memset memcmp memchr toupper tolower isalpha isdigit isalnum isspace isupper"
-     " islower ispunct isprint __errno_location "},
+    {ROLE_DIVIDE, 2, KEEPS_R0, "__aeabi_idiv __aeabi_uidiv __divsi3 __udivsi3 __modsi3 __umodsi3"},
+    {ROLE_DIVIDE, 2, KEEPS_R0_R1, "__aeabi_idivmod __aeabi_uidivmod"},
+    {ROLE_DIVIDE_LONG, 4, KEEPS_R0_R1, "__divdi3 __udivdi3 __moddi3 __umoddi3"},
+    {ROLE_DIVIDE_LONG, 4, KEEPS_R0_TO_R3, "__aeabi_ldivmod __aeabi_uldivmod"},
+    {ROLE_PLAIN, 0, KEEPS_R0_R1,
+     "atoll strtoll strtoull strtoimax strtoumax wcstoll wcstoull wcstoimax wcstoumax llabs "
+     "imaxabs llround llroundf llroundl llrint llrintf llrintl time mktime timegm atof strtod "
+     "strtoll_l strtoull_l wcstoll_l wcstoull_l strtoimax_l strtoumax_l wcstoimax_l wcstoumax_l "
+     "difftime __aeabi_lmul __aeabi_llsl __aeabi_llsr __aeabi_lasr __aeabi_dadd __aeabi_dsub "
+     "__aeabi_dmul __aeabi_ddiv __aeabi_i2d __aeabi_ui2d __aeabi_l2d __aeabi_ul2d __aeabi_f2d "
+     "__aeabi_d2lz __aeabi_d2ulz __aeabi_f2lz __aeabi_f2ulz"},
+    {ROLE_PLAIN, 0, KEEPS_R0,
+     "getchar rand random srand srandom clock fflush __errno_location __printf_chk __fprintf_chk"},
+    {ROLE_PLAIN, 1, KEEPS_R0,
+     "printf scanf __isoc99_scanf puts putchar getc fgetc gets fclose ftell rewind feof ferror "
+     "perror remove close malloc free atoi atol abs labs getenv sleep usleep strlen strdup toupper "
+     "tolower isalpha isdigit isalnum isspace isupper islower ispunct isprint"},
+    {ROLE_PLAIN, 2, KEEPS_R0,
+     "fprintf sprintf vprintf fscanf sscanf __isoc99_fscanf __isoc99_sscanf fputs putc fputc "
+     "ungetc fopen rename open calloc realloc strnlen strcpy strcat strcmp strcasecmp strchr "
+     "strrchr strstr strtok strspn strcspn"},
+    {ROLE_PLAIN, 3, KEEPS_R0,
+     "snprintf vfprintf vsprintf fgets getline fseek read write strtol strtoul strncpy strncat "
+     "strncmp strncasecmp memcpy memmove memset memcmp memchr"},
+    {ROLE_PLAIN, 4, KEEPS_R0, "vsnprintf fread fwrite qsort bsearch"},
 };
 
-static bool lists(const char *names, const char *name, size_t length)
-{
-    for (const char *at = names; (at = memmem(at, strlen(at), name, length)); at += length)
-        if (at > names && at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 /* The linker reaches a far or Thumb routine through a stub, named __NAME_veneer or the like. */
-static size_t see_through_veneer(const char **name)
+static char *see_through_veneer(const char *name)
 {
     static const char *const suffixes[] = {"_veneer", "_from_arm", "_from_thumb"};
-    size_t length = strlen(*name);
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && g_str_has_prefix(*name, "__"); i++) {
-        if (g_str_has_suffix(*name + 2, suffixes[i])) {
-            *name += 2;
-            return length - 2 - strlen(suffixes[i]);
-        }
-    }
-    return length;
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && g_str_has_prefix(name, "__"); i++)
+        if (g_str_has_suffix(name + 2, suffixes[i]))
+            return g_strndup(name + 2, strlen(name + 2) - strlen(suffixes[i]));
+    return g_strdup(name);
 }
 
-bool library_describe(const Image *image, const char *name, Routine *routine)
+bool library_describe(const Image *image, const char *symbol, Routine *routine)
 {
-    const char *whole = name;
-    size_t length = see_through_veneer(&name);
-    for (size_t i = 0; length && i < G_N_ELEMENTS(known); i++) {
-        if (lists(known[i].names, name, length)) {
+    g_autofree char *name = see_through_veneer(symbol);
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (word_is_among(name, known[i].names)) {
             routine->role = known[i].role;
+            routine->arguments = (1u << known[i].arguments) - 1;
             routine->scratch = known[i].scratch;
             return true;
         }
     }
-    /* armlet's own library is all known to follow the standard, and its doubles are in d0. */
+    /* The rest of armlet's own library follows the standard, and with VFP its doubles are in d0. */
     bool hard_float = elf32_getehdr(image->file.elf)->e_flags & EF_ARM_ABI_FLOAT_HARD;
     routine->scratch = hard_float ? KEEPS_R0 : KEEPS_R0_R1;
-    return image->runtime == RUNTIME_ARMLET && *whole != '_' && !strstr(name, "jmp");
+    return image->runtime == RUNTIME_ARMLET && *name != '_' && !strstr(name, "jmp");
 }
 
 /* A stub adds up the address of its slot in ip, and jumps through it. Returns the stub's end. */

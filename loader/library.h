@@ -4,8 +4,8 @@
 
 #include "loader/internal.h"
 
-/* Fills in the role and the scratch registers. False if nothing is known of that name. */
-bool library_describe(const Image *image, const char *name, Routine *routine);
+/* Fills in the role, arguments and scratch registers. False if nothing is known of that name. */
+bool library_describe(const Image *image, const char *symbol, Routine *routine);
 
 /* One stub in a dynamically linked program's procedure linkage table. */
 typedef struct Import {

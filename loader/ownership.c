@@ -112,8 +112,41 @@ SourceUnit *unit_at(Image *image, uint32_t address)
     return NULL;
 }
 
+static bool may_name_users_source(const char *string, size_t length)
+{
+    if (string[0] == '/')
+        return !strstr(string, "/include") && access(string, F_OK) == 0;
+    /* The libraries are built far from their sources. No name in C has a dot. */
+    const char *dot = memchr(string, '.', length);
+    return dot && !g_str_has_prefix(string, "../../../") && !g_str_has_prefix(string, "GNU ") &&
+           !g_str_has_suffix(string, ".h") && access(string, F_OK) == 0;
+}
+
+/* Stock libraries bring dozens of units, and libdw takes longer to visit them than a short program
+ * takes to run. Their folders and file names are all in the string tables, which is quicker. */
+static bool may_have_users_units(const ElfFile *file)
+{
+    static const char *const tables[] = {".debug_line_str", ".debug_str"};
+    bool any_strings = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        const Elf_Data *data = elf_file_section_data(file, tables[i]);
+        if (!data || data->d_size == 0)
+            continue;
+        const char *string = data->d_buf, *end = string + data->d_size;
+        if (data->d_type != ELF_T_BYTE || end[-1] != '\0')
+            return true;
+        for (size_t length; string < end; string += length + 1)
+            if (may_name_users_source(string, length = strlen(string)))
+                return true;
+        any_strings = true;
+    }
+    return !any_strings && elf_file_section_data(file, ".debug_info");
+}
+
 void ownership_from_units(Image *image)
 {
+    if (!may_have_users_units(&image->file))
+        return;
     GArray *units = image_units(image);
     FOR_EACH (SourceUnit, unit, units) {
         Dwarf_Addr base, start, end;

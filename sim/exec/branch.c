@@ -190,7 +190,8 @@ static uint32_t alu_target(const Machine *m, uint32_t value)
     if (!m->cpu.thumb)
         return value;
     const Frame *top = m->calls.top;
-    bool to_library = value == top->return_address && !code_is_users(&m->config.code, value);
+    bool to_library = top > m->calls.frames && value == top->return_address &&
+                      !code_is_users(&m->config.code, value);
     return to_library ? value : value | 1;
 }
 

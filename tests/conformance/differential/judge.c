@@ -67,21 +67,49 @@ static bool same_state(Judge *judge, const Trial *trial, const char *other_name)
     return false;
 }
 
+/* These reach registers by other names than r0-r14. */
+static bool uses_banks(const Judge *judge, const Trial *trial)
+{
+    return trial->before.cpu.system.mode != judge->stepped.cpu.system.mode ||
+           trial->before.cpu.system.profile == PROFILE_M;
+}
+
 /* The registers that changed must be among those that insn_writes() declares. */
 static bool writes_as_declared(Judge *judge, const Trial *trial)
 {
     const Cpu *a = &trial->before.cpu, *b = &judge->stepped.cpu;
-    bool switched_banks = a->system.mode != b->system.mode || trial->insn.op == OP_MSR_BANKED ||
-                          trial->insn.op == OP_MSR_SPECIAL;
     RegisterSet changed = (cpu_n(a) != cpu_n(b) || cpu_z(a) != cpu_z(b)) * SET_NZ |
                           (a->c != b->c) * SET_C | (a->v != b->v) * SET_V |
                           (memcmp(&a->d[8], &b->d[8], 8 * sizeof a->d[0]) != 0) * SET_D8_D15;
-    for (unsigned reg = 0; reg < REG_PC && !switched_banks; reg++)
+    for (unsigned reg = 0; reg < REG_PC && !uses_banks(judge, trial); reg++)
         changed |= (a->r[reg] != b->r[reg]) << reg;
     RegisterSet undeclared = changed & ~insn_writes(&trial->insn);
     if (undeclared)
         g_string_append_printf(judge->report, "  insn_writes() omits %#x\n", undeclared);
     return !undeclared;
+}
+
+static void invert(Cpu *cpu, RegisterSet registers)
+{
+    for (unsigned reg = 0; reg < REG_PC; reg++)
+        cpu->r[reg] ^= registers >> reg & 1 ? UINT32_MAX : 0;
+    uint32_t flags =
+        (registers & SET_NZ ? 12 : 0) | (registers & SET_C ? 2 : 0) | (registers & SET_V ? 1 : 0);
+    cpu_set_nzcv(cpu, cpu_nzcv(cpu) ^ flags << 28);
+}
+
+/* Registers and flags that the instruction is said not to use must make no difference. */
+static bool reads_as_declared(Judge *judge, const Trial *trial)
+{
+    const Insn *insn = &trial->insn;
+    if (uses_banks(judge, trial) || insn->op == OP_MRS)
+        return true;
+    RegisterSet unused = ~(insn_reads(insn) | condition_reads(insn->cond) | insn_writes(insn));
+    judge->other = trial->before;
+    invert(&judge->other.cpu, unused);
+    subject_step(judge->machines[PATH_STEPPED], &judge->other, &judge->other);
+    invert(&judge->other.cpu, unused);
+    return same_state(judge, trial, "a run with all that insn_reads() omits inverted");
 }
 
 static bool fast_paths_agree(Judge *judge, const Trial *trial)
@@ -115,17 +143,18 @@ static Verdict expect_answer(Judge *judge, Answer answer, Answer expected)
 /* The first processor that has the instruction decides. */
 static Verdict judge_result(Judge *judge, const Trial *trial)
 {
-    if (!writes_as_declared(judge, trial) || !fast_paths_agree(judge, trial))
+    if (!writes_as_declared(judge, trial) || !reads_as_declared(judge, trial) ||
+        !fast_paths_agree(judge, trial))
         return VERDICT_DISAGREED;
     if (is_settled(trial))
         return VERDICT_SETTLED;
     uint32_t next = judge->stepped.cpu.r[REG_PC];
-    Answer answer = ANSWER_UNDEFINED;
-    if (trial->before.cpu.system.profile == PROFILE_M)
-        answer = ask(judge, MODEL_M, trial, next);
-    else
-        for (Model model = 0; model < MODEL_M && answer == ANSWER_UNDEFINED; model++)
-            answer = ask(judge, model, trial, next);
+    bool m_profile = trial->before.cpu.system.profile == PROFILE_M;
+    Answer answer = ask(judge, m_profile ? MODEL_M : MODEL_V7VE, trial, next);
+    if (answer == ANSWER_UNDEFINED && !m_profile)
+        answer = ask(judge, MODEL_V8, trial, next);
+    if (answer == ANSWER_UNDEFINED && trial->insn.op == OP_SWP)
+        answer = ask(judge, MODEL_V6, trial, next);
     if (answer != ANSWER_RAN)
         return expect_answer(judge, answer, ANSWER_RAN);
     return same_state(judge, trial, "Unicorn") ? VERDICT_AGREED : VERDICT_DISAGREED;
@@ -158,7 +187,8 @@ Verdict judge_trial(Judge *judge, Trial *trial, GRand *random, GString *report)
     if (trial->insn.op == OP_UNPREDICTABLE || (trial->insn.op == OP_UNDEFINED && !passes))
         return VERDICT_NO_RESULT;
 
-    Reason reason = subject_step(judge->machines[PATH_STEPPED], trial, random, &judge->stepped);
+    Reason reason =
+        subject_aim_and_step(judge->machines[PATH_STEPPED], trial, random, &judge->stepped);
     if (reason != STOP_NONE)
         return judge_stop(judge, trial, reason);
     if (judge->stepped.cpu.r[REG_PC] == before->r[REG_PC] ||

@@ -23,8 +23,13 @@ static const struct {
     {IN_T32, 0xfffffffc, 0xf3af8000},
     /* It obeys HLT's condition. The manual makes HLT unconditional, like BKPT. */
     {IN_IT_BLOCK, 0xffffffc0, 0x0000ba80},
-    /* It forgets the rest of the IT block after an ISB. */
+    /* It does not advance ITSTATE properly past ISB, or past a banked MSR or MRS. */
     {IN_IT_BLOCK, 0xfffffff0, 0xf3bf8f60},
+    {IN_IT_BLOCK, 0xff80d020, 0xf3808020},
+    /* Unallocated cache and TLB operations are unpredictable. It traps them, and armlet does not.
+     */
+    {IN_A32 | IN_T32, 0x0fff0f10, 0x0e070f10},
+    {IN_A32 | IN_T32, 0x0fff0f10, 0x0e080f10},
     /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
     {IN_T32, 0xff1f0000, 0xf80f0000},
 };

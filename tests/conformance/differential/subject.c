@@ -58,14 +58,20 @@ static void steer(Trial *trial, GRand *random, uint32_t address, bool aligned)
         r[insn->rm] = insn->rn == REG_PC ? wanted % 64 : wanted / (aligned ? 1 : 2);
 }
 
-Reason subject_step(Machine *m, Trial *trial, GRand *random, State *after)
+Reason subject_step(Machine *m, const State *before, State *after)
+{
+    load(m, before);
+    machine_run(m, 1);
+    return save(m, after);
+}
+
+Reason subject_aim_and_step(Machine *m, Trial *trial, GRand *random, State *after)
 {
     for (unsigned attempt = 0;; attempt++) {
-        load(m, &trial->before);
-        const Stop *stop = machine_run(m, 1);
-        if (!is_bad_address(stop->reason) || attempt == 2)
-            return save(m, after);
-        steer(trial, random, stop->address, attempt > 0 || g_rand_boolean(random));
+        Reason reason = subject_step(m, &trial->before, after);
+        if (!is_bad_address(reason) || attempt == 2)
+            return reason;
+        steer(trial, random, m->stop.address, attempt > 0 || g_rand_boolean(random));
     }
 }
 

@@ -154,7 +154,10 @@ void trial_prepare(Trial *trial, GRand *random, uint32_t encoding, bool thumb)
     }
     if (is_for_m_profile(trial->insn.op)) {
         cpu->system = (SystemRegisters){.profile = PROFILE_M, .mode = MODE_SUPERVISOR};
+        /* The manual gives the stack pointers no low bits, and Unicorn keeps them. */
         cpu->r[REG_SP] &= ~3U;
+        if (trial->insn.imm == SPECIAL_MSP)
+            cpu->r[trial->insn.rm] &= ~3U;
         cpu->fpscr = 0;
     }
 }

@@ -1,0 +1,72 @@
+/* Lets GDB fetch the program's symbols. They are served from memory, and no name leads to the
+ * disk. See "Host I/O Packets" in GDB's manual. */
+#include "gdbstub/commands/commands.h"
+
+enum { THE_DESCRIPTOR = 3, FILEIO_RDONLY = 0, FILEIO_READABLE_FILE = 0100444 };
+enum { FILEIO_ENOENT = 2, FILEIO_EBADF = 9, FILEIO_EROFS = 30 };
+
+static bool refuse(GString *reply, unsigned cause)
+{
+    g_string_printf(reply, "F-1,%x", cause);
+    return true;
+}
+
+static bool reply_data(GString *reply, const void *bytes, size_t size)
+{
+    g_string_printf(reply, "F%zx;", size);
+    reply_binary(reply, bytes, size);
+    return true;
+}
+
+bool answer_program_name(Stub *stub, Packet *packet, GString *reply)
+{
+    uint32_t process;
+    packet_number(packet, &process);
+    const char *name = stub->config.symbols_name;
+    return name && packet_take(packet, ":") && reply_portion(packet, reply, name, strlen(name));
+}
+
+bool answer_open(Stub *stub, Packet *packet, GString *reply)
+{
+    g_autofree char *name = packet_hex_string(packet);
+    uint32_t flags, mode;
+    if (!name || !packet_take(packet, ",") || !packet_pair(packet, &flags, &mode))
+        return false;
+    if (flags != FILEIO_RDONLY)
+        return refuse(reply, FILEIO_EROFS);
+    if (g_strcmp0(name, stub->config.symbols_name) != 0)
+        return refuse(reply, FILEIO_ENOENT);
+    g_string_printf(reply, "F%x", THE_DESCRIPTOR);
+    return true;
+}
+
+static bool take_descriptor(const Stub *stub, Packet *packet)
+{
+    uint32_t descriptor;
+    return stub->config.symbols && packet_number(packet, &descriptor) &&
+           descriptor == THE_DESCRIPTOR;
+}
+
+bool answer_read_file(Stub *stub, Packet *packet, GString *reply)
+{
+    if (!take_descriptor(stub, packet))
+        return refuse(reply, FILEIO_EBADF);
+    uint32_t count, offset;
+    if (!packet_take(packet, ",") || !packet_pair(packet, &count, &offset))
+        return false;
+    size_t size;
+    const char *bytes = g_bytes_get_data(stub->config.symbols, &size);
+    offset = MIN(offset, size);
+    /* Escapes may double it. */
+    return reply_data(reply, bytes + offset, MIN(MIN(count, MAX_PACKET / 2 - 16), size - offset));
+}
+
+bool answer_file_status(Stub *stub, Packet *packet, GString *reply)
+{
+    if (!take_descriptor(stub, packet))
+        return refuse(reply, FILEIO_EBADF);
+    /* The protocol's struct stat, as big-endian words: st_mode, and the low half of st_size. */
+    uint32_t status[16] = {[2] = GUINT32_TO_BE(FILEIO_READABLE_FILE),
+                           [8] = GUINT32_TO_BE(g_bytes_get_size(stub->config.symbols))};
+    return reply_data(reply, status, sizeof status);
+}

@@ -1,0 +1,179 @@
+/* Packets that move the program, and the stop replies that answer them. */
+#include "gdbstub/commands/commands.h"
+#include "gdbstub/registers.h"
+
+/* GDB's own numbers, from its signals.def. */
+enum { SIGNAL_NONE = 0, SIGNAL_TRAP = 5, SIGNAL_ABORT = 6, SIGNAL_CPU_LIMIT = 24 };
+
+static unsigned signal_from_linux(unsigned number)
+{
+    static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  10, 8,  9,  30,
+                                      11, 31, 13, 14, 15, 15, 20, 19, 17, 18, 21,
+                                      22, 16, 24, 25, 26, 27, 28, 23, 32, 12};
+    return number < G_N_ELEMENTS(numbers) ? numbers[number] : SIGNAL_ABORT;
+}
+
+static unsigned signal_for(const Stop *stop)
+{
+    if (stop->reason <= STOP_WATCHPOINT)
+        return SIGNAL_TRAP;
+    if (stop_is_exit(stop))
+        return SIGNAL_NONE;
+    int status = stop_exit_status(stop);
+    if (status > 128)
+        return signal_from_linux(status - 128);
+    return stop->reason == STOP_HOST_ERROR ? SIGNAL_ABORT : SIGNAL_CPU_LIMIT;
+}
+
+/* Whether the program can go no further as it is. It stays for the user to look at, or to go back
+ * from, and that includes one that halts with its answer in registers. */
+static bool is_final(const Stop *stop)
+{
+    return stop->reason > STOP_INTERRUPTED && stop->reason != STOP_BKPT;
+}
+
+static void reply_ended(Stub *stub, GString *reply, int status, unsigned signal)
+{
+    if (signal == SIGNAL_NONE)
+        g_string_printf(reply, "W%02x", status & 0xff);
+    else
+        g_string_printf(reply, "X%02x", signal);
+    stub->status = status;
+    server_end_run(stub);
+}
+
+bool answer_stop_reason(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
+{
+    if (!stub->debuggee || stub->detached) {
+        g_string_printf(reply, "W%02x", stub->status & 0xff);
+        return true;
+    }
+    const Stop *stop = &stub->debuggee->stop;
+    if (stop->reason == STOP_EXIT) {
+        reply_ended(stub, reply, stop_exit_status(stop), SIGNAL_NONE);
+        return true;
+    }
+    g_string_printf(reply, "T%02x", signal_for(stop));
+    if (stop->reason == STOP_WATCHPOINT) {
+        const char *kind = stop->value == WATCH_WRITE ? "" : stop->value == WATCH_READ ? "r" : "a";
+        g_string_append_printf(reply, "%swatch:%x;", kind, stop->address);
+    }
+    /* With these in hand, GDB seldom has to ask for the rest. */
+    for (unsigned number = 0; number <= REGISTER_STATUS; number++) {
+        uint32_t value = register_get(&stub->debuggee->m->cpu, number);
+        g_string_append_printf(reply, "%02x:", number);
+        reply_hex(reply, &value, sizeof value);
+        g_string_append_c(reply, ';');
+    }
+    return true;
+}
+
+typedef struct Motion {
+    bool stepping, backwards;
+    uint32_t signal;
+    uint32_t start, end; /* a step goes on while pc is in this range */
+} Motion;
+
+/* False if it came to the beginning of history. */
+static bool travel(Stub *stub, Motion motion)
+{
+    Debuggee *debuggee = stub->debuggee;
+    if (stub->connection.interrupt) /* it came between two of GDB's many small steps */
+        debuggee->stop = (Stop){.reason = STOP_INTERRUPTED};
+    else if (motion.backwards)
+        return debuggee_run_back(debuggee, motion.stepping ? 1 : UINT64_MAX);
+    else if (motion.stepping)
+        debuggee_step(debuggee, motion.start, motion.end);
+    else
+        debuggee_continue(debuggee);
+    return true;
+}
+
+static bool move(Stub *stub, Motion motion, GString *reply)
+{
+    const Stop *stop = &stub->debuggee->stop;
+    if (!motion.backwards && is_final(stop) && !stub->debuggee->edited) {
+        reply_ended(stub, reply, stop_exit_status(stop), signal_for(stop));
+        return true;
+    }
+    /* A guest has no handlers. GDB hands back a fault's signal even when the cause is mended. */
+    if (motion.signal != SIGNAL_NONE && motion.signal != signal_for(stop)) {
+        reply_ended(stub, reply, 128 + (int)(motion.signal & 0x7f), motion.signal);
+        return true;
+    }
+    g_array_set_size(stub->written, 0);
+    stub->awaited = true;
+    bool within_history = travel(stub, motion);
+    server_explain_stop(stub);
+    stub->awaited = false;
+    if (stop->reason == STOP_INTERRUPTED)
+        stub->connection.interrupt = false;
+    answer_stop_reason(stub, NULL, reply);
+    if (!within_history)
+        g_string_append(reply, "replaylog:begin;");
+    return true;
+}
+
+static bool take_signal(Packet *packet, Motion *motion)
+{
+    return packet_number(packet, &motion->signal) && motion->signal <= UINT8_MAX;
+}
+
+/* The old packets may end with an address to go on from. */
+static bool move_from(Stub *stub, Packet *packet, Motion motion, GString *reply)
+{
+    if (!packet_done(packet)) {
+        uint32_t address;
+        packet_take(packet, ";");
+        if (!packet_number(packet, &address) || !packet_done(packet))
+            return false;
+        debuggee_set_register(stub->debuggee, REG_PC, address);
+    }
+    return move(stub, motion, reply);
+}
+
+bool answer_continue(Stub *stub, Packet *packet, GString *reply)
+{
+    return move_from(stub, packet, (Motion){0}, reply);
+}
+
+bool answer_step(Stub *stub, Packet *packet, GString *reply)
+{
+    return move_from(stub, packet, (Motion){.stepping = true}, reply);
+}
+
+bool answer_continue_with_signal(Stub *stub, Packet *packet, GString *reply)
+{
+    Motion motion = {0};
+    return take_signal(packet, &motion) && move_from(stub, packet, motion, reply);
+}
+
+bool answer_step_with_signal(Stub *stub, Packet *packet, GString *reply)
+{
+    Motion motion = {.stepping = true};
+    return take_signal(packet, &motion) && move_from(stub, packet, motion, reply);
+}
+
+/* There is one thread, so the first action is the one that applies. */
+bool answer_resume(Stub *stub, Packet *packet, GString *reply)
+{
+    Motion motion = {.stepping = !packet_done(packet) && g_ascii_tolower(*packet->at) != 'c'};
+    bool understood;
+    if (packet_take(packet, "r"))
+        understood = packet_pair(packet, &motion.start, &motion.end);
+    else if (packet_take(packet, "C") || packet_take(packet, "S"))
+        understood = take_signal(packet, &motion);
+    else
+        understood = packet_take(packet, "c") || packet_take(packet, "s");
+    return understood && move(stub, motion, reply);
+}
+
+bool answer_step_back(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
+{
+    return move(stub, (Motion){.backwards = true, .stepping = true}, reply);
+}
+
+bool answer_continue_back(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
+{
+    return move(stub, (Motion){.backwards = true}, reply);
+}

@@ -45,9 +45,9 @@ static bool pass_on_interrupted(void *context)
 static void note_standpoint(Debuggee *debuggee)
 {
     const Machine *m = debuggee->m;
-    debuggee->stopped_at = (Standpoint){m->progress.instructions, m->cpu.r[REG_SP],
-                                        m->cpu.r[REG_PC], call_stack_depth(&m->calls),
-                                        m->progress.checks};
+    debuggee->stopped_at =
+        (Standpoint){m->progress.instructions, m->cpu.r[REG_SP], m->cpu.r[REG_PC],
+                     call_stack_depth(&m->calls), m->progress.checks};
     debuggee->registers_edited = 0;
 }
 
@@ -108,7 +108,9 @@ void debuggee_set_register(Debuggee *debuggee, unsigned number, uint64_t value)
 {
     begin_edit(debuggee);
     register_set(&debuggee->m->cpu, number, value);
-    RegisterSet edited = number <= REG_PC ? 1u << number : number == REGISTER_STATUS ? SET_FLAGS : 0;
+    RegisterSet edited = number <= REG_PC            ? 1u << number
+                         : number == REGISTER_STATUS ? SET_FLAGS
+                                                     : 0;
     machine_registers_edited(debuggee->m, edited);
     debuggee->registers_edited |= edited;
 }

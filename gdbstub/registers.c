@@ -17,9 +17,12 @@ static const struct {
     const char *name;
     Special special;
 } specials[] = {
-    {"msp", SPECIAL_MSP},         {"psp", SPECIAL_PSP},
-    {"primask", SPECIAL_PRIMASK}, {"basepri", SPECIAL_BASEPRI},
-    {"faultmask", SPECIAL_FAULTMASK}, {"control", SPECIAL_CONTROL},
+    {"msp", SPECIAL_MSP},
+    {"psp", SPECIAL_PSP},
+    {"primask", SPECIAL_PRIMASK},
+    {"basepri", SPECIAL_BASEPRI},
+    {"faultmask", SPECIAL_FAULTMASK},
+    {"control", SPECIAL_CONTROL},
 };
 
 static Special special_numbered(const Cpu *cpu, unsigned number)

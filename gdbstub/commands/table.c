@@ -2,7 +2,7 @@
 
 enum {
     NEEDS_PROGRAM = 1 << 0,
-    WHOLE = 1 << 1,           /* nothing follows the name */
+    WHOLE = 1 << 1,          /* nothing follows the name */
     REGISTER_WRITE = 1 << 2, /* more may follow, so the registers may not make sense yet */
     NO_REPLY = 1 << 3,
 };
@@ -39,9 +39,9 @@ static const struct Row {
     {"vKill;", answer_kill, 0, NULL},
     {"k", answer_kill, WHOLE | NO_REPLY, NULL},
     {"D", answer_detach, NEEDS_PROGRAM, NULL},
-    {"H", NULL, 0, "OK"},              /* there is one thread to choose, */
-    {"T", NULL, NEEDS_PROGRAM, "OK"},  /* and it is alive */
-    {"qAttached", NULL, 0, "0"},       /* so that quitting kills the program */
+    {"H", NULL, 0, "OK"},             /* there is one thread to choose, */
+    {"T", NULL, NEEDS_PROGRAM, "OK"}, /* and it is alive */
+    {"qAttached", NULL, 0, "0"},      /* so that quitting kills the program */
     {"qSymbol:", NULL, 0, "OK"},
 
     {"qSupported", answer_supported, 0, NULL},

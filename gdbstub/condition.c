@@ -145,7 +145,7 @@ static bool perform(Evaluation *e, uint8_t opcode, uint64_t operand, const uint6
         return true;
     case AX_REG:
         return register_size(e->world->cpu, operand) &&
-               push(e, register_get(e->world->cpu, operand));
+               push(e, register_read(e->world->cpu, operand));
     case AX_DUP:
         e->depth++;
         return push(e, a);

@@ -66,6 +66,7 @@ Debuggee *debuggee_create(const StubProgram *program, Frames *frames,
         .program = *program,
         .m = program->machine,
         .frames = frames,
+        .bookmarks = bookmarks_start(program->host),
         .conditions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .interrupted = interrupted,
         .context = context,
@@ -84,6 +85,7 @@ Debuggee *debuggee_create(const StubProgram *program, Frames *frames,
 void debuggee_free(Debuggee *debuggee)
 {
     history_end(debuggee->history);
+    bookmarks_end(debuggee->bookmarks);
     g_hash_table_unref(debuggee->conditions);
     g_array_unref(debuggee->calls);
     g_free(debuggee);
@@ -92,6 +94,7 @@ void debuggee_free(Debuggee *debuggee)
 static void begin_edit(Debuggee *debuggee)
 {
     history_edit(debuggee->history);
+    bookmarks_rewind(debuggee->bookmarks, debuggee->m->progress.instructions);
     debuggee->edited = true;
 }
 
@@ -107,7 +110,7 @@ uint32_t debuggee_write(Debuggee *debuggee, uint32_t address, const void *bytes,
 void debuggee_set_register(Debuggee *debuggee, unsigned number, uint64_t value)
 {
     begin_edit(debuggee);
-    register_set(&debuggee->m->cpu, number, value);
+    register_write(&debuggee->m->cpu, number, value);
     RegisterSet edited = number <= REG_PC            ? 1u << number
                          : number == REGISTER_STATUS ? SET_FLAGS
                                                      : 0;
@@ -127,6 +130,7 @@ static bool undo_call(Debuggee *debuggee)
         m->calls.top = m->calls.frames + MIN(before->depth, call_stack_depth(&m->calls));
         m->progress.checks = before->checks;
         history_fold(debuggee->history, before->moment);
+        bookmarks_fold(debuggee->bookmarks, before->moment);
         g_array_set_size(debuggee->calls, i);
         return true;
     }

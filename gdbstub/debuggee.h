@@ -8,6 +8,7 @@
 
 #include "gdbstub/frames/frames.h"
 #include "gdbstub/stub.h"
+#include "libc-shim/host/bookmarks.h"
 #include "sim/history/history.h"
 
 /* Where the program was before GDB changed anything. */
@@ -23,6 +24,7 @@ typedef struct Debuggee {
     Machine *m;
     Frames *frames; /* borrowed */
     History *history;
+    Bookmarks *bookmarks;
     GHashTable *conditions; /* for a breakpoint's address, a GPtrArray of bytecode in GBytes */
     bool (*interrupted)(void *context);
     void *context;

@@ -38,7 +38,7 @@ size_t register_size(const Cpu *cpu, unsigned number)
     return number >= REGISTER_D0 && number < fpscr_number(cpu) ? 8 : 4;
 }
 
-uint64_t register_get(const Cpu *cpu, unsigned number)
+uint64_t register_read(const Cpu *cpu, unsigned number)
 {
     if (number <= REG_PC)
         return cpu->r[number];
@@ -49,7 +49,7 @@ uint64_t register_get(const Cpu *cpu, unsigned number)
     return number < fpscr_number(cpu) ? cpu->d[number - REGISTER_D0] : cpu->fpscr;
 }
 
-void register_set(Cpu *cpu, unsigned number, uint64_t value)
+void register_write(Cpu *cpu, unsigned number, uint64_t value)
 {
     if (number == REG_PC)
         cpu->r[REG_PC] = value & ~1u;

@@ -12,8 +12,8 @@ enum { REGISTER_STATUS = 16, REGISTER_D0 };
 /* In bytes; 0 if there is no such register. */
 size_t register_size(const Cpu *cpu, unsigned number);
 
-uint64_t register_get(const Cpu *cpu, unsigned number);
-void register_set(Cpu *cpu, unsigned number, uint64_t value);
+uint64_t register_read(const Cpu *cpu, unsigned number);
+void register_write(Cpu *cpu, unsigned number, uint64_t value);
 
 /* XML, to be freed with g_free. */
 char *registers_description(Profile profile, bool linux_program);

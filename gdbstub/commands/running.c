@@ -60,7 +60,7 @@ bool answer_stop_reason(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply
     }
     /* With these in hand, GDB seldom has to ask for the rest. */
     for (unsigned number = 0; number <= REGISTER_STATUS; number++) {
-        uint32_t value = register_get(&stub->debuggee->m->cpu, number);
+        uint32_t value = register_read(&stub->debuggee->m->cpu, number);
         g_string_append_printf(reply, "%02x:", number);
         reply_hex(reply, &value, sizeof value);
         g_string_append_c(reply, ';');

@@ -6,7 +6,7 @@ enum { MAX_REGISTERS = 64, MAX_SPANS = 1024 };
 
 static void reply_register(const Cpu *cpu, unsigned number, GString *reply)
 {
-    uint64_t value = register_get(cpu, number);
+    uint64_t value = register_read(cpu, number);
     reply_hex(reply, &value, register_size(cpu, number));
 }
 
@@ -39,7 +39,7 @@ bool answer_write_registers(Stub *stub, Packet *packet, GString *reply G_GNUC_UN
     if (!packet_done(packet))
         return false;
     for (unsigned number = 0; number < count; number++)
-        if (values[number] != register_get(&before, number))
+        if (values[number] != register_read(&before, number))
             debuggee_set_register(stub->debuggee, number, values[number]);
     return true;
 }

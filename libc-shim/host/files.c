@@ -34,7 +34,7 @@ static File *new_file(FileKind kind, int descriptor, int flags, const char *name
     return file;
 }
 
-static void release(Host *host, File *file)
+void file_release(Host *host, File *file)
 {
     if (!file || --file->references)
         return;
@@ -55,15 +55,15 @@ static Result free_descriptor(const Host *host, uint32_t lowest)
     return -EMFILE;
 }
 
-/* Passes on the error, if `descriptor` is one. */
-static Result install(Host *host, File *file, Result descriptor)
+Result file_install(Host *host, File *file, Result descriptor)
 {
     if (descriptor < 0)
         return descriptor;
     if (descriptor >= host->files->len)
         g_ptr_array_set_size(host->files, (int)descriptor + 1);
-    file->references++;
-    release(host, host->files->pdata[descriptor]);
+    if (file)
+        file->references++;
+    file_release(host, host->files->pdata[descriptor]);
     host->files->pdata[descriptor] = file;
     return descriptor;
 }
@@ -78,16 +78,16 @@ void files_start(Host *host)
         File *file = new_file(FILE_CONSOLE, stream, stream ? O_WRONLY : O_RDONLY, names[stream]);
         file->references = 1;
         host->console[stream] = file;
-        install(host, file, stream);
+        file_install(host, file, stream);
     }
 }
 
 void files_end(Host *host)
 {
     for (unsigned i = 0; i < host->files->len; i++)
-        release(host, host->files->pdata[i]);
+        file_release(host, host->files->pdata[i]);
     for (int stream = 0; stream < 3; stream++)
-        release(host, host->console[stream]);
+        file_release(host, host->console[stream]);
     g_ptr_array_unref(host->files);
     g_string_free(host->to_console.bytes, TRUE);
     g_string_free(host->to_file.bytes, TRUE);
@@ -95,7 +95,7 @@ void files_end(Host *host)
 
 Result file_open_console(Host *host, int stream, uint32_t lowest)
 {
-    return install(host, host->console[stream], free_descriptor(host, lowest));
+    return file_install(host, host->console[stream], free_descriptor(host, lowest));
 }
 
 Result file_open(Host *host, const char *path, int flags, mode_t mode, uint32_t lowest)
@@ -107,14 +107,14 @@ Result file_open(Host *host, const char *path, int flags, mode_t mode, uint32_t 
         if (strcmp(path, devices[i].path) != 0)
             continue;
         if (devices[i].kind != FILE_CONSOLE)
-            return install(host, new_file(devices[i].kind, -1, flags, path), descriptor);
+            return file_install(host, new_file(devices[i].kind, -1, flags, path), descriptor);
         int stream = devices[i].stream >= 0 ? devices[i].stream : (flags & O_ACCMODE) != O_RDONLY;
         return file_open_console(host, stream, lowest);
     }
     Result opened = path_open(host, path, flags, mode);
     if (opened < 0)
         return opened;
-    return install(host, new_file(FILE_DISK, (int)opened, flags, path), descriptor);
+    return file_install(host, new_file(FILE_DISK, (int)opened, flags, path), descriptor);
 }
 
 Result file_open_unnamed(Host *host, const void *contents, size_t size, uint32_t lowest)
@@ -131,13 +131,13 @@ Result file_open_unnamed(Host *host, const void *contents, size_t size, uint32_t
         return -ENOSPC;
     }
     File *file = new_file(FILE_DISK, opened, contents ? O_RDONLY : O_RDWR, "a temporary file");
-    return install(host, file, descriptor);
+    return file_install(host, file, descriptor);
 }
 
 Result file_duplicate(Host *host, uint32_t descriptor, uint32_t lowest)
 {
     File *file = file_at(host, descriptor);
-    return file ? install(host, file, free_descriptor(host, lowest)) : -EBADF;
+    return file ? file_install(host, file, free_descriptor(host, lowest)) : -EBADF;
 }
 
 Result file_duplicate_to(Host *host, uint32_t descriptor, uint32_t copy)
@@ -145,7 +145,7 @@ Result file_duplicate_to(Host *host, uint32_t descriptor, uint32_t copy)
     File *file = file_at(host, descriptor);
     if (!file || copy >= FILE_LIMIT)
         return -EBADF;
-    return output_settle_files(host) ? install(host, file, copy) : STOPPED;
+    return output_settle_files(host) ? file_install(host, file, copy) : STOPPED;
 }
 
 Result file_close(Host *host, uint32_t descriptor)
@@ -154,7 +154,7 @@ Result file_close(Host *host, uint32_t descriptor)
         return -EBADF;
     if (!output_settle_files(host))
         return STOPPED;
-    release(host, g_steal_pointer(&host->files->pdata[descriptor]));
+    file_release(host, g_steal_pointer(&host->files->pdata[descriptor]));
     return 0;
 }
 

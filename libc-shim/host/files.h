@@ -34,6 +34,12 @@ static inline File *file_at(const Host *host, uint32_t descriptor)
     return descriptor < host->files->len ? host->files->pdata[descriptor] : NULL;
 }
 
+/* Gives up a reference to a file, or to NULL. */
+void file_release(Host *host, File *file);
+
+/* Points a descriptor at a file, or at NULL. Passes on the error, if `descriptor` is one. */
+Result file_install(Host *host, File *file, Result descriptor);
+
 /* These return the lowest free descriptor that is at least `lowest`. */
 Result file_open(Host *host, const char *path, int flags, mode_t mode, uint32_t lowest);
 Result file_open_console(Host *host, int stream, uint32_t lowest);

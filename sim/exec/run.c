@@ -74,3 +74,10 @@ const Stop *machine_step_over(Machine *m)
     step_within_limits(m);
     return &m->stop;
 }
+
+const Stop *machine_step_off(Machine *m)
+{
+    begin(m, false);
+    step_within_limits(m);
+    return &m->stop;
+}

@@ -2,32 +2,44 @@
 
 #include "cli/explain/names.h"
 
-const Stop *run_for_final_registers(Session *session, Cpu *final)
+static bool run_to_any(Session *session, const uint32_t *addresses, size_t count)
 {
-    Machine *m = session->machine;
-    uint32_t entry = image_user_entry(session->image) & ~1u;
-    breakpoint_add(m, entry);
+    for (size_t i = 0; i < count; i++)
+        breakpoint_add(session->machine, addresses[i] & ~1u);
+    bool arrived = session_run(session)->reason == STOP_BREAKPOINT;
+    for (size_t i = 0; i < count; i++)
+        breakpoint_remove(session->machine, addresses[i] & ~1u);
+    return arrived;
+}
+
+bool run_to_user_entry(Session *session)
+{
+    return run_to_any(session, &(uint32_t){image_user_entry(session->image)}, 1);
+}
+
+bool run_until_leaving(Session *session)
+{
+    const Machine *m = session->machine;
+    uint32_t exits[3];
+    size_t count = 0;
+    if (call_stack_depth(&m->calls))
+        exits[count++] = m->calls.top->return_address;
     for (const char *const *name = (const char *[]){"exit", "_exit", NULL}; *name; name++) {
         const Symbol *exit = symbol_named(session->image, *name);
         if (exit && !code_is_users(&m->config.code, exit->address))
-            breakpoint_add(m, exit->address);
+            exits[count++] = exit->address;
     }
+    return run_to_any(session, exits, count);
+}
 
-    bool taken = false;
-    const Stop *stop;
-    while ((stop = session_run(session))->reason == STOP_BREAKPOINT) {
-        uint32_t pc = m->cpu.r[REG_PC];
-        breakpoint_remove(m, pc);
-        if (pc == entry && call_stack_depth(&m->calls)) {
-            breakpoint_add(m, m->calls.top->return_address & ~1u);
-        } else if (pc != entry && !taken) {
-            *final = m->cpu;
-            taken = true;
-        }
-    }
-    if (!taken || !stop_is_exit(stop))
+const Stop *run_for_final_registers(Session *session, Cpu *final)
+{
+    const Machine *m = session->machine;
+    bool left = run_to_user_entry(session) && run_until_leaving(session);
+    *final = m->cpu;
+    if (left && !stop_is_exit(session_run(session)))
         *final = m->cpu;
-    return stop;
+    return &m->stop;
 }
 
 char *describe_registers(Image *image, const Cpu *cpu)

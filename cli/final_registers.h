@@ -6,6 +6,10 @@
 
 #include "cli/session.h"
 
+/* The two stages of such a run. Each is false if the program stopped before it got there. */
+bool run_to_user_entry(Session *session);
+bool run_until_leaving(Session *session);
+
 /* As session_run, on a machine that has not started and has no breakpoints. */
 const Stop *run_for_final_registers(Session *session, Cpu *final);
 

@@ -24,6 +24,7 @@ struct Scratch {
 };
 
 static Scratch *_Atomic entries;
+static const Scratch *nest;
 
 static const struct {
     int number;
@@ -37,7 +38,7 @@ static const struct {
 };
 
 /* nftw and opendir allocate, which a signal handler must not. */
-static bool remove_tree(int parent, const char *name)
+bool remove_tree(int parent, const char *name)
 {
     if (unlinkat(parent, name, 0) == 0)
         return true;
@@ -137,7 +138,7 @@ static Scratch *claim_entry(void)
 
 Scratch *scratch_create(GError **error)
 {
-    g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
+    g_autofree char *parent = realpath(nest ? nest->path : g_get_tmp_dir(), NULL);
     g_autofree char *path = parent ? g_build_filename(parent, "armlet-XXXXXX", NULL) : NULL;
     int cause = errno;
     Scratch *scratch = NULL;
@@ -154,6 +155,11 @@ Scratch *scratch_create(GError **error)
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return scratch;
+}
+
+void scratch_nest_in(const Scratch *scratch)
+{
+    nest = scratch;
 }
 
 const char *scratch_path(const Scratch *scratch)

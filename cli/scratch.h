@@ -16,12 +16,18 @@ typedef struct Scratch Scratch;
 /* A new folder under $TMPDIR that only this user can enter. */
 Scratch *scratch_create(GError **error);
 
+/* For a forked process: its folders go inside its parent's, so they go even if it is killed. */
+void scratch_nest_in(const Scratch *scratch);
+
 /* Absolute, with no symbolic links. */
 const char *scratch_path(const Scratch *scratch);
 
 /* Removes the folder and all that is in it. */
 void scratch_remove(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_remove)
+
+/* Removes any file or folder, named as for unlinkat, and follows no link. */
+bool remove_tree(int parent, const char *name);
 
 typedef struct ChildOptions {
     char *const *argv;     /* argv[0] is looked for in PATH */

@@ -1,0 +1,240 @@
+#include "cli/grading/private_copy.h"
+
+#include "cli/grading/files.h"
+#include "cli/grading/suite_files.h"
+#include "cli/toolchain/build.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+
+enum { BYTE_LIMIT = 64 << 20, ENTRY_LIMIT = 2000, DEPTH_LIMIT = 16 };
+
+typedef struct Copy {
+    const TestSuite *suite;
+    struct stat suite_folder;
+    const char *target;
+    GPtrArray *sources; /* the student's, as far as they are known */
+    GHashTable *included;
+    uint64_t bytes;
+    unsigned entries;
+    GError **error;
+} Copy;
+
+static bool refuse(GError **error, const char *path, const char *problem)
+{
+    g_set_error(error, GRADING_ERROR, 0, "%s: %s", path, problem);
+    return false;
+}
+
+static bool inspect(const char *path, struct stat *file, GError **error)
+{
+    g_autofree char *bare = g_strdup(path); /* a final slash would follow a link */
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
+        bare[--end] = '\0';
+    if (lstat(bare, file) != 0)
+        return refuse(error, path, g_strerror(errno));
+    if (S_ISLNK(file->st_mode))
+        return refuse(error, path, "this is a symbolic link; hand in the file itself");
+    return S_ISREG(file->st_mode) || S_ISDIR(file->st_mode) ||
+           refuse(error, path, "this is neither a file nor a folder");
+}
+
+bool private_copy_inspect(const char *path, bool *is_folder, GError **error)
+{
+    struct stat file;
+    if (!inspect(path, &file, error))
+        return false;
+    *is_folder = S_ISDIR(file.st_mode);
+    return true;
+}
+
+static bool has_file(const GPtrArray *files, const char *name)
+{
+    for (unsigned i = 0; i < files->len; i++)
+        if (strcmp(((SuiteFile *)files->pdata[i])->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A file that another includes is not to be built a second time. */
+static void note_includes(Copy *copy, Span text)
+{
+    static const char word[] = "include";
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), word, strlen(word)));) {
+        const char *lead = at;
+        while (lead > text.data && strchr(" \t.#", lead[-1]))
+            lead--;
+        bool starts_line = lead < at && (lead == text.data || lead[-1] == '\n');
+        at += strlen(word);
+        at += strspn(at, " \t");
+        if (starts_line && *at == '"') {
+            g_autofree char *path = g_strndup(at + 1, strcspn(at + 1, "\"\n"));
+            g_hash_table_add(copy->included, g_path_get_basename(path));
+        }
+    }
+}
+
+static bool copy_file(Copy *copy, const char *path, const char *name, const struct stat *file)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    if (has_file(copy->suite->harness, base) || has_file(copy->suite->headers, base) ||
+        suite_owns(copy->suite, file))
+        return true;
+    copy->bytes += (uint64_t)file->st_size;
+    if (copy->bytes > BYTE_LIMIT)
+        return refuse(copy->error, path, "the submission is over the limit of 64 MiB");
+
+    g_autofree char *data = NULL;
+    g_autoptr(GError) problem = NULL;
+    size_t size;
+    if (!g_file_get_contents(path, &data, &size, &problem))
+        return refuse(copy->error, path, problem->message);
+    if (build_accepts(name)) {
+        g_ptr_array_add(copy->sources, g_strdup(name));
+        note_includes(copy, (Span){data, size});
+    }
+    return file_place(copy->target, name, (Span){data, size}, copy->error);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool copy_folder(Copy *copy, const char *path, const char *prefix, unsigned depth)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &problem);
+    if (!folder)
+        return refuse(copy->error, path, problem->message);
+    if (depth > DEPTH_LIMIT)
+        return refuse(copy->error, path, "the submission's folders go over 16 deep");
+
+    for (const char *entry; (entry = g_dir_read_name(folder));) {
+        g_autofree char *source = g_build_filename(path, entry, NULL);
+        g_autofree char *name = g_build_filename(prefix, entry, NULL);
+        struct stat file;
+        if (++copy->entries > ENTRY_LIMIT)
+            return refuse(copy->error, path, "the submission has over 2000 files");
+        if (entry[0] == '.' || strcmp(entry, "__MACOSX") == 0 || !inspect(source, &file, NULL) ||
+            (file.st_dev == copy->suite_folder.st_dev && file.st_ino == copy->suite_folder.st_ino))
+            continue;
+        if (!(S_ISDIR(file.st_mode) ? copy_folder(copy, source, name, depth + 1)
+                                    : copy_file(copy, source, name, &file)))
+            return false;
+    }
+    return true;
+}
+
+static unsigned depth_of(const char *name)
+{
+    unsigned depth = 0;
+    for (; *name; name++)
+        depth += *name == '/';
+    return depth;
+}
+
+/* An object file in a folder is most likely left over from the source beside it. */
+static bool is_wanted(const Copy *copy, const char *name)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    if (!copy->suite->sources)
+        return !g_str_has_suffix(name, ".o") && !g_hash_table_contains(copy->included, base);
+    for (char **pattern = copy->suite->sources; *pattern; pattern++)
+        if (fnmatch(*pattern, strchr(*pattern, '/') ? name : base, FNM_PATHNAME | FNM_CASEFOLD) ==
+            0)
+            return true;
+    return false;
+}
+
+/* Of the sources that the suite wants, keeps those nearest the top: deeper ones are old copies and
+ * samples, unless an archive has wrapped the whole submission in a folder. */
+static void choose_sources(Copy *copy)
+{
+    unsigned top = UINT_MAX;
+    bool by_path = false;
+    for (char **pattern = copy->suite->sources; pattern && *pattern; pattern++)
+        by_path |= strchr(*pattern, '/') != NULL;
+    for (unsigned i = copy->sources->len; i--;) {
+        if (is_wanted(copy, copy->sources->pdata[i]))
+            top = MIN(top, depth_of(copy->sources->pdata[i]));
+        else
+            g_ptr_array_remove_index_fast(copy->sources, i);
+    }
+    for (unsigned i = copy->sources->len; !by_path && i--;)
+        if (depth_of(copy->sources->pdata[i]) > top)
+            g_ptr_array_remove_index_fast(copy->sources, i);
+    g_ptr_array_sort(copy->sources, compare_names);
+}
+
+size_t shared_folder_length(char *const *paths)
+{
+    size_t length = strlen(paths[0]);
+    for (char *const *path = paths; *path; path++) {
+        size_t same = 0;
+        while (same < length && (*path)[same] == paths[0][same] && (*path)[same + 1])
+            same++;
+        length = same;
+    }
+    while (length && paths[0][length - 1] != '/')
+        length--;
+    return length;
+}
+
+/* The files keep their places relative to each other. */
+static bool copy_named_files(Copy *copy, char *const *operands)
+{
+    g_auto(GStrv) paths = g_strdupv((char **)operands);
+    for (size_t i = 0; operands[i]; i++) {
+        g_free(paths[i]);
+        paths[i] = g_canonicalize_filename(operands[i], NULL);
+    }
+    size_t shared = shared_folder_length(paths);
+    for (size_t i = 0; operands[i]; i++) {
+        struct stat file;
+        if (!inspect(operands[i], &file, copy->error))
+            return false;
+        if (S_ISDIR(file.st_mode))
+            return refuse(copy->error, operands[i], "give either one folder, or files");
+        if (!copy_file(copy, operands[i], paths[i] + shared, &file))
+            return false;
+    }
+    return true;
+}
+
+static bool refuse_empty(const Copy *copy, const char *operand)
+{
+    g_autofree char *patterns = copy->suite->sources ? g_strjoinv(" ", copy->suite->sources)
+                                                     : g_strdup(".s, .S, .asm or .c");
+    g_set_error(copy->error, GRADING_ERROR, 0,
+                "%s: there is no source file (%s) here, apart from the suite's own and any "
+                "symbolic links",
+                operand, patterns);
+    return false;
+}
+
+char **private_copy_make(const TestSuite *suite, char *const *operands, const char *target,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Copy copy = {suite, .target = target, .sources = sources, .included = included, .error = error};
+    stat(suite->directory, &copy.suite_folder);
+
+    bool is_folder = false;
+    if (!folder_empty(target, error) ||
+        (!operands[1] && !private_copy_inspect(operands[0], &is_folder, error)) ||
+        !(is_folder ? copy_folder(&copy, operands[0], "", 0) : copy_named_files(&copy, operands)))
+        return NULL;
+    if (is_folder)
+        choose_sources(&copy);
+    if ((!sources->len && !refuse_empty(&copy, operands[0])) ||
+        !files_place(suite->harness, target, error) || !files_place(suite->headers, target, error))
+        return NULL;
+
+    for (unsigned i = 0; i < suite->harness->len; i++)
+        g_ptr_array_add(sources, g_strdup(((SuiteFile *)suite->harness->pdata[i])->name));
+    g_ptr_array_add(sources, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&sources), false);
+}

@@ -1,0 +1,20 @@
+/* Copies one submission, and nothing else, into the folder where it is to be built. */
+#ifndef CLI_GRADING_PRIVATE_COPY_H
+#define CLI_GRADING_PRIVATE_COPY_H
+
+#include "cli/grading/suite.h"
+
+/* `operands` is one folder or any number of files. The suite's harness and headers are added, and
+ * replace the student's own of the same names. Returns the files to build, relative to `target`.
+ *
+ * An error in GRADING_ERROR is the submission's fault, and any other is this machine's. */
+char **private_copy_make(const TestSuite *suite, char *const *operands, const char *target,
+                         GError **error);
+
+/* The length of the leading folders that all these paths share, with the last slash. */
+size_t shared_folder_length(char *const *paths);
+
+/* Whether the path names a file or a folder, with a link refused. */
+bool private_copy_inspect(const char *path, bool *is_folder, GError **error);
+
+#endif

@@ -16,7 +16,7 @@ LIBRARY_LIBS := -Wl,-Bstatic $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DARMLET_VERSION='"$(VERSION)"' -I. -I$(BUILD)/generated \
-    $(LIBRARY_CFLAGS) $(WARNINGS) -fno-pie -ffp-contract=off $(CPPFLAGS)
+    $(LIBRARY_CFLAGS) $(WARNINGS) -fno-pie -ffp-contract=off -fno-math-errno $(CPPFLAGS)
 LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -no-pie $(LDFLAGS)
 
 ifdef SANITIZE

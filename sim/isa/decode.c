@@ -12,7 +12,7 @@ static const Table *table_for_a32(uint32_t encoding)
 {
     bool coprocessor = (encoding >> 26 & 3) == 3 && (encoding >> 24 & 15) != 15;
     if (coprocessor)
-        return &coprocessor_table;
+        return (encoding >> 9 & 7) == 5 ? &vfp_table : &coprocessor_table;
     return &a32_table;
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/cpu.h"
 #include "sim/isa/ops.h"
+#include "sim/isa/vector.h"
 
 /* The second operand of data processing, or the offset of a load or store. */
 typedef enum Operand {
@@ -29,6 +30,11 @@ typedef struct Insn {
     bool subtract;    /* a register offset is subtracted; LDM and STM: "decrement" */
     bool writeback;
     uint32_t imm;
+    /* VFP and NEON. Registers are byte offsets into Cpu.d, so that S, D and Q registers and their
+     * elements are all named alike; they are 0 where unused. */
+    uint8_t vd, vn, vm;
+    uint8_t width, rounding;
+    bool is_unsigned;
 } Insn;
 
 /* The decoders return the row that matched (see table.h), so that tests can cover every one. */

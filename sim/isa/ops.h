@@ -4,6 +4,7 @@
 
 #include "sim/isa/media_ops.h"
 #include "sim/isa/system_ops.h"
+#include "sim/isa/vfp_ops.h"
 
 /* Which part of exec/ carries an operation out. */
 typedef enum Unit {
@@ -107,7 +108,7 @@ enum {
     X(UNDEFINED, CONTROL, 0)                                                                       \
     X(UNPREDICTABLE, CONTROL, 0)
 
-#define ALL_OPS(X) CORE_OPS(X) MEDIA_OPS(X) SYSTEM_OPS(X)
+#define ALL_OPS(X) CORE_OPS(X) MEDIA_OPS(X) SYSTEM_OPS(X) VFP_OPS(X)
 
 typedef enum Op {
 #define X(name, unit, uses) OP_##name,

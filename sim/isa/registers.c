@@ -30,7 +30,7 @@ RegisterSet insn_reads(const Insn *insn)
         set |= SET_C;
     if (insn->op == OP_STM)
         set |= insn->imm;
-    if (insn->op >= OP_CSEL && insn->op <= OP_CSNEG)
+    if ((insn->op >= OP_CSEL && insn->op <= OP_CSNEG) || insn->op == OP_VSEL)
         set |= condition_reads(insn->imm);
     return set;
 }
@@ -62,4 +62,24 @@ RegisterSet insn_writes(const Insn *insn)
     if (op_unit(insn->op) == UNIT_BRANCH)
         set |= set_of(REG_PC);
     return set;
+}
+
+static bool overlaps_d8_d15(unsigned offset, unsigned size)
+{
+    return offset < 16 * sizeof(uint64_t) && offset + size > 8 * sizeof(uint64_t);
+}
+
+bool insn_writes_d8_d15(const Insn *insn)
+{
+    switch (insn->op) {
+    case OP_VSTR:
+    case OP_VSTM:
+        return false;
+    case OP_VLDM:
+        return overlaps_d8_d15(insn->vd, insn->imm);
+    case OP_VMOV_FROM_CORE:
+        return overlaps_d8_d15(insn->vd, width_bytes(insn->width));
+    default:
+        return overlaps_d8_d15(insn->vd, 1);
+    }
 }

@@ -19,7 +19,7 @@ typedef struct Table {
     const Row *(*decode)(Decoding *decoding, uint32_t encoding);
 } Table;
 
-extern const Table a32_table, t16_table, t32_table, coprocessor_table;
+extern const Table a32_table, t16_table, t32_table, coprocessor_table, vfp_table;
 
 static inline bool row_matches(const Row *row, uint32_t encoding)
 {

@@ -1,0 +1,140 @@
+/* The common register-only VFP operations, in a form that the fast path can instantiate.
+ *
+ * vfp_try_native carries an instruction out with the host's arithmetic, or returns false having
+ * changed nothing; vfp_execute then has the last word. It reads only `op`, `width`, and the fields
+ * that sim/isa/vfp_ops.h lists for the operation. */
+#ifndef SIM_EXEC_VFP_NATIVE_H
+#define SIM_EXEC_VFP_NATIVE_H
+
+#include "sim/exec/alu.h"
+#include "sim/exec/vfp/host_float.h"
+#include "sim/exec/vfp/registers.h"
+
+/* X(op): what vfp_try_native may accept, with a `width` of WIDTH_32 or WIDTH_64. */
+// clang-format off
+#define VFP_NATIVE_OPS(X)                                                                          \
+    X(VADD) X(VSUB) X(VMUL) X(VNMUL) X(VDIV) X(VMLA) X(VMLS) X(VNMLA) X(VNMLS)                     \
+    X(VFMA) X(VFMS) X(VFNMA) X(VFNMS) X(VMOV) X(VABS) X(VNEG) X(VSQRT) X(VMOV_IMM)                 \
+    X(VMAXNM) X(VMINNM) X(VSEL) X(VCMP) X(VCMP_ZERO) X(VCVT_PRECISION)                             \
+    X(VCVT_TO_S32) X(VCVT_TO_U32) X(VCVT_FROM_S32) X(VCVT_FROM_U32)                                \
+    X(VMOV_TO_CORE) X(VMOV_FROM_CORE) X(VMRS_FLAGS)
+// clang-format on
+
+/* The multiply-accumulates differ only in which inputs they negate. */
+ALWAYS_INLINE uint64_t vfp_signed_addend(Op op, Width width, uint64_t addend)
+{
+    bool negate = op == OP_VNMLA || op == OP_VNMLS || op == OP_VFNMA || op == OP_VFNMS;
+    return negate ? fp_neg(width, addend) : addend;
+}
+
+ALWAYS_INLINE uint64_t vfp_signed_product(Op op, Width width, uint64_t product)
+{
+    bool negate =
+        op == OP_VNMUL || op == OP_VMLS || op == OP_VNMLA || op == OP_VFMS || op == OP_VFNMA;
+    return negate ? fp_neg(width, product) : product;
+}
+
+ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
+{
+    cpu->fpscr = (cpu->fpscr & ~(~0U << FPSCR_NZCV_SHIFT)) | (uint32_t)order << FPSCR_NZCV_SHIFT;
+}
+
+/* The operations that write vd at the instruction's own width. */
+ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint64_t *result)
+{
+    Op op = insn.op;
+    Width width = insn.width;
+    uint32_t fpscr = cpu->fpscr;
+    uint64_t n = vfp_read(cpu, insn.vn, width), m = vfp_read(cpu, insn.vm, width);
+    uint64_t addend = vfp_signed_addend(op, width, vfp_read(cpu, insn.vd, width));
+    Order order;
+    switch (op) {
+    case OP_VADD:
+        return try_add(fpscr, width, n, m, result);
+    case OP_VSUB:
+        return try_add(fpscr, width, n, fp_neg(width, m), result);
+    case OP_VMUL:
+    case OP_VNMUL:
+        return try_mul(fpscr, width, vfp_signed_product(op, width, n), m, result);
+    case OP_VDIV:
+        return try_div(fpscr, width, n, m, result);
+    case OP_VMLA:
+    case OP_VMLS:
+    case OP_VNMLA:
+    case OP_VNMLS:
+        return try_mul_then_add(fpscr, width, addend, vfp_signed_product(op, width, n), m, result);
+    case OP_VFMA:
+    case OP_VFMS:
+    case OP_VFNMA:
+    case OP_VFNMS:
+        return try_mul_add(fpscr, width, addend, vfp_signed_product(op, width, n), m, result);
+    case OP_VSQRT:
+        return try_sqrt(fpscr, width, m, result);
+    case OP_VMOV:
+    case OP_VABS:
+    case OP_VNEG:
+        *result = op == OP_VMOV ? m : op == OP_VABS ? fp_abs(width, m) : fp_neg(width, m);
+        return LIKELY(!(fpscr & FPSCR_LENGTH));
+    case OP_VMOV_IMM:
+        *result = (uint64_t)insn.imm << (width_bits(width) - 32);
+        return LIKELY(!(fpscr & FPSCR_LENGTH));
+    case OP_VMAXNM:
+    case OP_VMINNM:
+        if (!try_compare(fpscr, width, n, m, &order))
+            return false;
+        *result = (order == ORDER_GREATER) == (op == OP_VMAXNM) ? n : m;
+        return order != ORDER_EQUAL || n == m;
+    case OP_VSEL:
+        *result = condition_holds(cpu, insn.imm) ? n : m;
+        return true;
+    case OP_VCVT_PRECISION:
+        return try_convert(fpscr, width, vfp_read(cpu, insn.vm, other_precision(width)), result);
+    case OP_VCVT_FROM_S32:
+        return try_from_integer(fpscr, width, (int32_t)vfp_read(cpu, insn.vm, WIDTH_32), result);
+    case OP_VCVT_FROM_U32:
+        return try_from_integer(fpscr, width, (uint32_t)vfp_read(cpu, insn.vm, WIDTH_32), result);
+    default:
+        return false;
+    }
+}
+
+ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn)
+{
+    Width width = insn.width;
+    uint64_t m = vfp_read(cpu, insn.vm, width), result;
+    Order order;
+    switch (insn.op) {
+    case OP_VCMP:
+    case OP_VCMP_ZERO:
+        if (!try_compare(cpu->fpscr, width, vfp_read(cpu, insn.vn, width),
+                         insn.op == OP_VCMP ? m : 0, &order))
+            return false;
+        vfp_set_order(cpu, order);
+        return true;
+    case OP_VMRS_FLAGS:
+        cpu_set_nzcv(cpu, cpu->fpscr);
+        return true;
+    case OP_VCVT_TO_S32:
+    case OP_VCVT_TO_U32:
+        if (!try_truncate(cpu->fpscr, width, m, insn.op == OP_VCVT_TO_U32, &result))
+            return false;
+        vfp_write(cpu, insn.vd, WIDTH_32, result);
+        return true;
+    case OP_VMOV_TO_CORE:
+        cpu->r[insn.rd] = (uint32_t)m;
+        if (width == WIDTH_64)
+            cpu->r[insn.ra] = (uint32_t)(m >> 32);
+        return true;
+    case OP_VMOV_FROM_CORE:
+        result = width == WIDTH_64 ? (uint64_t)cpu->r[insn.rm] << 32 : 0;
+        vfp_write(cpu, insn.vd, width, result | cpu->r[insn.rn]);
+        return true;
+    default:
+        if (!vfp_try_compute(cpu, insn, &result))
+            return false;
+        vfp_write(cpu, insn.vd, width, result);
+        return true;
+    }
+}
+
+#endif

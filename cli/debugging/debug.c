@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "cli/debugging/service.h"
 #include "cli/interrupt.h"
-#include "cli/program.h"
 #include "cli/scratch.h"
 #include "cli/terminal.h"
 #include "gdbstub/transport.h"
@@ -204,8 +203,7 @@ static int debug_program(Debug *debug, const Options *options)
     service->any_input = true;
     service->colour = !debug->tui && terminal_has_colour(STDERR_FILENO);
     StubConfig config = {.start_at_user_entry = true, .output_through_gdb = debug->tui};
-    if (!(service->image = program_open(options, NULL)) || !find_gdb(debug) ||
-        !service_open(service, config))
+    if (!service_load(service) || !find_gdb(debug) || !service_open(service, config))
         return EXIT_CANNOT_START;
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) scratch = scratch_create(&error);
@@ -216,6 +214,8 @@ int command_debug(int argc, char **argv)
 {
     Debug debug = {.passed_on = g_strv_builder_new()};
     const GOptionEntry entries[] = {
+        {"case", 0, 0, G_OPTION_ARG_FILENAME, &debug.service.case_file,
+         "Start as the test case that has this file does", "FILE"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &debug.service.input_path,
          "Give the program this file as its input", "FILE"},
         {"tui", 0, 0, G_OPTION_ARG_NONE, &debug.tui,

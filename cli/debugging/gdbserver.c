@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "cli/debugging/service.h"
 #include "cli/interrupt.h"
-#include "cli/program.h"
 #include "cli/terminal.h"
 #include "gdbstub/transport.h"
 
@@ -53,6 +52,8 @@ int command_gdbserver(int argc, char **argv)
         {"stdio", 0, 0, G_OPTION_ARG_NONE, &stdio, "Talk to GDB on stdin and stdout", NULL},
         {"port", 0, 0, G_OPTION_ARG_INT, &port, "Listen on 127.0.0.1; 0 picks a free port", "N"},
         {"socket", 0, 0, G_OPTION_ARG_FILENAME, &path, "Listen on a Unix socket", "PATH"},
+        {"case", 0, 0, G_OPTION_ARG_FILENAME, &service.case_file,
+         "Start as the test case that has this file does", "FILE"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &service.input_path,
          "Give the program this file as its input", "FILE"},
         G_OPTION_ENTRY_NULL,
@@ -77,7 +78,7 @@ int command_gdbserver(int argc, char **argv)
 
     service.options = options;
     service.input_from_gdb = stdio;
-    if (!(service.image = program_open(options, NULL)) || !(symbols = service_symbols(&service)))
+    if (!service_load(&service) || !(symbols = service_symbols(&service)))
         return EXIT_CANNOT_START;
     g_autofree char *name = service_symbols_name(&service);
     symbols_name = g_strconcat("/armlet/", name, NULL);

@@ -3,6 +3,7 @@
 #include "cli/explain/explain.h"
 #include "cli/interrupt.h"
 #include "cli/pictures/pictures.h"
+#include "cli/program.h"
 #include "cli/terminal.h"
 #include "gdbstub/frames/frames.h"
 
@@ -41,7 +42,10 @@ static bool start(void *context, char *const *arguments, Console console, StubPr
 {
     Service *service = context;
     SessionConfig config = session_default_config();
-    options_apply(service->options, &config);
+    if (service->replay)
+        replay_configure(service->replay, &config);
+    else
+        options_apply(service->options, &config);
     if (arguments && *arguments) {
         g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
         g_strv_builder_add(argv, service->options->argv[0]);
@@ -53,7 +57,9 @@ static bool start(void *context, char *const *arguments, Console console, StubPr
     config.host.console = console;
     config.warn = say_warning;
     config.warn_context = service;
-    Session *session = service->session = session_start(service->image, &config, error);
+    Session *session = service->session =
+        service->replay ? replay_start(service->replay, service->image, &config, error)
+                        : session_start(service->image, &config, error);
     if (session)
         *program = (StubProgram){session->machine, session->host, session->layout};
     return session != NULL;
@@ -111,7 +117,9 @@ static int open_input(void *context, const char *path, GError **error)
 static char *explain(void *context, const Stop *stop)
 {
     const Service *service = context;
-    return explain_stop(service->session, stop, service->colour ? EXPLAIN_COLOUR : 0);
+    char *words = service->replay ? replay_explain(service->replay, stop) : NULL;
+    return words ? words
+                 : explain_stop(service->session, stop, service->colour ? EXPLAIN_COLOUR : 0);
 }
 
 static void complain(void *context G_GNUC_UNUSED, const GError *error)
@@ -132,9 +140,23 @@ int service_status(int status)
     return 128 + interrupt_signal();
 }
 
+bool service_load(Service *service)
+{
+    if (!service->case_file) {
+        service->image = program_open(service->options, NULL);
+    } else if ((service->replay = replay_open(service->case_file, service->options))) {
+        service->image = replay_take_image(service->replay);
+        if (!service->input_path)
+            service->input_path = g_strdup(replay_input(service->replay));
+    }
+    return service->image != NULL;
+}
+
 bool service_open(Service *service, StubConfig config)
 {
     config.image = service->image;
+    if (service->replay && replay_enters_program(service->replay))
+        config.start_at_user_entry = false;
     config.monitors = service_monitors;
     config.start = start;
     config.end = end;
@@ -154,6 +176,8 @@ void service_close(Service *service)
 {
     g_clear_pointer(&service->stub, stub_free);
     g_clear_pointer(&service->image, image_close);
+    g_clear_pointer(&service->replay, replay_close);
+    g_free(service->case_file);
     g_strfreev(service->argv);
     g_free(service->input_path);
 }

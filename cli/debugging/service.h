@@ -3,18 +3,21 @@
 #ifndef CLI_DEBUGGING_SERVICE_H
 #define CLI_DEBUGGING_SERVICE_H
 
+#include "cli/grading/replay.h"
 #include "cli/options.h"
 #include "gdbstub/stub.h"
 
 typedef struct Service {
     /* For the caller to fill in. */
     const Options *options;
-    Image *image;
+    char *case_file;     /* --case; may be NULL */
     char *input_path;    /* --input; may be NULL */
     bool input_from_gdb; /* without --input; otherwise it is this process's own */
     bool any_input;      /* `run <` may name a file that the guest could not open itself */
     bool colour;
 
+    Image *image;
+    Replay *replay; /* with --case */
     Stub *stub;
     Session *session;
     char **argv;
@@ -22,6 +25,9 @@ typedef struct Service {
 
 /* Ends with one that has no name. */
 extern const Monitor service_monitors[];
+
+/* Builds or opens the program. False after saying what was wrong. */
+bool service_load(Service *service);
 
 /* Completes `config`, makes the stub and starts the program. False after saying what was wrong. */
 bool service_open(Service *service, StubConfig config);

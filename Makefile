@@ -10,7 +10,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 # Linked statically, because loading them would take longer than most programs run.
-LIBRARIES := glib-2.0 libdw libelf zlib jansson inih capstone
+LIBRARIES := glib-2.0 libpcre2-8 libdw libelf zlib jansson inih capstone
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LIBS := -Wl,-Bstatic $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -Wl,-Bdynamic -lm
 

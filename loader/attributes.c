@@ -8,6 +8,8 @@ enum {
     TAG_CPU_RAW_NAME = 4,
     TAG_CPU_NAME = 5,
     TAG_CPU_ARCH_PROFILE = 7,
+    TAG_ABI_FP_NUMBER_MODEL = 23,
+    TAG_ABI_VFP_ARGS = 28,
     TAG_COMPATIBILITY = 32,
     TAG_CPU_UNALIGNED_ACCESS = 34,
 };
@@ -64,15 +66,18 @@ static void read_tags(Reader tags, Attributes *attributes)
             read_string(&tags);
         if (tag == TAG_CPU_ARCH_PROFILE && value == 'M')
             attributes->profile = PROFILE_M;
+        if (tag == TAG_ABI_FP_NUMBER_MODEL)
+            attributes->floating_point = value != 0;
+        if (tag == TAG_ABI_VFP_ARGS)
+            attributes->vfp_arguments = value != 0;
         if (tag == TAG_CPU_UNALIGNED_ACCESS)
             attributes->unaligned_access = value != 0;
     }
 }
 
-Attributes attributes_read(const ElfFile *file)
+Attributes attributes_parse(const Elf_Data *data)
 {
     Attributes attributes = {.profile = PROFILE_A};
-    const Elf_Data *data = elf_file_section_data(file, ".ARM.attributes");
     if (!data)
         return attributes;
     Reader section = {data->d_buf, (const uint8_t *)data->d_buf + data->d_size};
@@ -91,4 +96,9 @@ Attributes attributes_read(const ElfFile *file)
         }
     }
     return attributes;
+}
+
+Attributes attributes_read(const ElfFile *file)
+{
+    return attributes_parse(elf_file_section_data(file, ".ARM.attributes"));
 }

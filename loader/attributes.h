@@ -7,9 +7,12 @@
 typedef struct Attributes {
     Profile profile;
     bool unaligned_access;
+    bool floating_point; /* it may use floating point, as all compiled code says */
+    bool vfp_arguments;  /* which it then passes in VFP registers */
 } Attributes;
 
 /* A file with none, or a damaged section, is taken to be for the A profile and strictly aligned. */
 Attributes attributes_read(const ElfFile *file);
+Attributes attributes_parse(const Elf_Data *section);
 
 #endif

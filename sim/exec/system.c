@@ -60,6 +60,7 @@ static bool lacks_feature(Machine *m, Feature feature)
         [FEATURE_BIG_ENDIAN] = "big-endian data",
         [FEATURE_WIDE_CP15] = "the timers or page tables of coprocessor 15",
         [FEATURE_DEBUG] = "the debug hardware of coprocessor 14",
+        [FEATURE_CRYPTOGRAPHY] = "the AES and SHA instructions",
     };
     return lacks(m, names[feature]);
 }

@@ -13,6 +13,10 @@ static const Table *table_for_a32(uint32_t encoding)
     bool coprocessor = (encoding >> 26 & 3) == 3 && (encoding >> 24 & 15) != 15;
     if (coprocessor)
         return (encoding >> 9 & 7) == 5 ? &vfp_table : &coprocessor_table;
+    if (encoding >> 25 == 0xf2 >> 1)
+        return &neon_table;
+    if ((encoding & 0xff100000) == 0xf4000000)
+        return &neon_transfer_table;
     return &a32_table;
 }
 

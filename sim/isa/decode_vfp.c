@@ -6,9 +6,16 @@ static uint8_t fp_register(bool is_double, unsigned field, unsigned extra)
     return is_double ? d_register(field, extra) : 4 * (field << 1 | extra);
 }
 
-static uint8_t element(unsigned extra, unsigned field, unsigned index, Width width)
+static void to_element(Decoding *decoding, uint8_t reg, unsigned index, Width width)
 {
-    return d_register(field, extra) + (index << width);
+    decoding->insn->vd = reg + (index << width);
+    decoding->insn->width = width;
+}
+
+static void from_element(Decoding *decoding, uint8_t reg, unsigned index, Width width)
+{
+    decoding->insn->vm = reg + (index << width);
+    decoding->insn->width = width;
 }
 
 static Condition select_condition(unsigned cc)

@@ -10,6 +10,19 @@ static inline uint8_t d_register(unsigned field, unsigned extra)
     return 8 * (extra << 4 | field);
 }
 
+/* Gives a NEON instruction its Shape. A Q register is an even pair of D registers. */
+static inline void vectors(Decoding *decoding, unsigned shape)
+{
+    Insn *insn = decoding->insn;
+    insn->shape = shape;
+    unsigned quads = shape & SHAPE_QUAD ? insn->vd : 0;
+    if (shape & (SHAPE_QUAD | SHAPE_NARROW)) {
+        quads |= shape & SHAPE_WIDEN_N ? 0 : insn->vn;
+        quads |= shape & (SHAPE_WIDEN_M | SHAPE_SCALAR) ? 0 : insn->vm;
+    }
+    undefined_if(decoding, quads % 16 != 0);
+}
+
 /* FPDecodeRM() */
 static inline Rounding directed_rounding(unsigned rm)
 {

@@ -33,8 +33,16 @@ typedef struct Insn {
     /* VFP and NEON. Registers are byte offsets into Cpu.d, so that S, D and Q registers and their
      * elements are all named alike; they are 0 where unused. */
     uint8_t vd, vn, vm;
-    uint8_t width, rounding;
+    uint8_t width;
     bool is_unsigned;
+    union {
+        struct {
+            uint8_t rounding, shape;
+        };
+        struct {
+            uint8_t members, spacing; /* NEON loads and stores */
+        };
+    };
 } Insn;
 
 /* The decoders return the row that matched (see table.h), so that tests can cover every one. */

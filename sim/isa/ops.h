@@ -3,6 +3,7 @@
 #define SIM_ISA_OPS_H
 
 #include "sim/isa/media_ops.h"
+#include "sim/isa/neon_ops.h"
 #include "sim/isa/system_ops.h"
 #include "sim/isa/vfp_ops.h"
 
@@ -108,7 +109,7 @@ enum {
     X(UNDEFINED, CONTROL, 0)                                                                       \
     X(UNPREDICTABLE, CONTROL, 0)
 
-#define ALL_OPS(X) CORE_OPS(X) MEDIA_OPS(X) SYSTEM_OPS(X) VFP_OPS(X)
+#define ALL_OPS(X) CORE_OPS(X) MEDIA_OPS(X) SYSTEM_OPS(X) VFP_OPS(X) NEON_OPS(X)
 
 typedef enum Op {
 #define X(name, unit, uses) OP_##name,

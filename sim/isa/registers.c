@@ -74,7 +74,21 @@ bool insn_writes_d8_d15(const Insn *insn)
     switch (insn->op) {
     case OP_VSTR:
     case OP_VSTM:
+    case OP_NEON_VST1:
+    case OP_NEON_STORE:
+    case OP_NEON_STORE_LANE:
         return false;
+    case OP_NEON_LOAD:
+    case OP_NEON_LOAD_LANE:
+    case OP_NEON_LOAD_ALL_LANES:
+        return overlaps_d8_d15(insn->vd, (insn->members - 1) * insn->spacing +
+                                             (insn->imm + insn->members - 1) / insn->members);
+    case OP_NEON_SWP:
+    case OP_NEON_TRN:
+    case OP_NEON_UZP:
+    case OP_NEON_ZIP:
+        return overlaps_d8_d15(insn->vd, 1) || overlaps_d8_d15(insn->vm, 1);
+    case OP_NEON_VLD1:
     case OP_VLDM:
         return overlaps_d8_d15(insn->vd, insn->imm);
     case OP_VMOV_FROM_CORE:

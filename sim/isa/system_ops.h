@@ -25,6 +25,7 @@ typedef enum Feature {
     FEATURE_BIG_ENDIAN,
     FEATURE_WIDE_CP15,
     FEATURE_DEBUG,
+    FEATURE_CRYPTOGRAPHY,
 } Feature;
 
 #define SYSTEM_OPS(X)                                                                              \

@@ -20,6 +20,7 @@ typedef struct Table {
 } Table;
 
 extern const Table a32_table, t16_table, t32_table, coprocessor_table, vfp_table;
+extern const Table neon_table, neon_transfer_table;
 
 static inline bool row_matches(const Row *row, uint32_t encoding)
 {

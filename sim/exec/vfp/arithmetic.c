@@ -71,12 +71,6 @@ static Unpacked special(Kind kind, bool negative)
     return (Unpacked){.kind = kind, .negative = negative};
 }
 
-static bool is_infinity_times_zero(Unpacked a, Unpacked b)
-{
-    return (a.kind == KIND_INFINITY && b.kind == KIND_ZERO) ||
-           (a.kind == KIND_ZERO && b.kind == KIND_INFINITY);
-}
-
 static Term exact_product(Unpacked a, Unpacked b)
 {
     bool negative = a.negative != b.negative;
@@ -142,14 +136,14 @@ uint64_t fp_mul(Fp *fp, uint64_t a, uint64_t b)
     Unpacked x = fp_unpack(fp, a, fp->width), y = fp_unpack(fp, b, fp->width);
     if (fp_is_nan(x) || fp_is_nan(y))
         return pack(fp, fp_leading_nan(x, y));
-    return is_infinity_times_zero(x, y) ? fp_invalid(fp) : pack_term(fp, exact_product(x, y));
+    return fp_is_infinity_times_zero(x, y) ? fp_invalid(fp) : pack_term(fp, exact_product(x, y));
 }
 
 uint64_t fp_mul_add(Fp *fp, uint64_t addend, uint64_t a, uint64_t b)
 {
     Unpacked z = fp_unpack(fp, addend, fp->width);
     Unpacked x = fp_unpack(fp, a, fp->width), y = fp_unpack(fp, b, fp->width);
-    if (is_infinity_times_zero(x, y) && z.kind != KIND_SIGNALLING_NAN)
+    if (fp_is_infinity_times_zero(x, y) && z.kind != KIND_SIGNALLING_NAN)
         return fp_invalid(fp);
     if (fp_is_nan(z) || fp_is_nan(x) || fp_is_nan(y))
         return pack(fp, fp_leading_nan(z, fp_leading_nan(x, y)));

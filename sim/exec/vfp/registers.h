@@ -12,9 +12,8 @@ ALWAYS_INLINE uint8_t *vfp_bytes(Cpu *cpu, unsigned offset)
     return (uint8_t *)cpu->d + offset;
 }
 
-ALWAYS_INLINE uint64_t vfp_read(Cpu *cpu, unsigned offset, Width width)
+ALWAYS_INLINE uint64_t element_read(const uint8_t *bytes, Width width)
 {
-    const uint8_t *bytes = vfp_bytes(cpu, offset);
     uint16_t half;
     uint32_t word;
     uint64_t doubleword;
@@ -33,9 +32,27 @@ ALWAYS_INLINE uint64_t vfp_read(Cpu *cpu, unsigned offset, Width width)
     }
 }
 
+/* Each size is a constant, so that no case becomes a call. */
+ALWAYS_INLINE void element_write(uint8_t *bytes, Width width, uint64_t value)
+{
+    if (width == WIDTH_64)
+        memcpy(bytes, &value, 8);
+    else if (width == WIDTH_32)
+        memcpy(bytes, &value, 4);
+    else if (width == WIDTH_16)
+        memcpy(bytes, &value, 2);
+    else
+        *bytes = (uint8_t)value;
+}
+
+ALWAYS_INLINE uint64_t vfp_read(Cpu *cpu, unsigned offset, Width width)
+{
+    return element_read(vfp_bytes(cpu, offset), width);
+}
+
 ALWAYS_INLINE void vfp_write(Cpu *cpu, unsigned offset, Width width, uint64_t value)
 {
-    memcpy(vfp_bytes(cpu, offset), &value, width_bytes(width));
+    element_write(vfp_bytes(cpu, offset), width, value);
 }
 
 #endif

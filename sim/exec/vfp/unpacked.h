@@ -34,6 +34,12 @@ static inline Unpacked fp_leading_nan(Unpacked a, Unpacked b)
     return b.kind > a.kind ? b : a;
 }
 
+static inline bool fp_is_infinity_times_zero(Unpacked a, Unpacked b)
+{
+    return (a.kind == KIND_INFINITY && b.kind == KIND_ZERO) ||
+           (a.kind == KIND_ZERO && b.kind == KIND_INFINITY);
+}
+
 Unpacked fp_unpack(Fp *fp, uint64_t bits, Width width);
 
 /* The number magnitude * 2^scale. */

@@ -57,6 +57,8 @@ static bool parse(Printer *printer, Conversion *conversion)
     *conversion = (Conversion){.position = format_position(call), .precision = NONE};
     for (const char *flag; *call->at && (flag = strchr(flag_letters, *call->at)); call->at++)
         conversion->flags |= 1u << (flag - flag_letters);
+    conversion->flags &= ~(conversion->flags & SIGNED ? SPACED : 0);
+    conversion->flags &= ~(conversion->flags & LEFT ? ZEROS : 0);
     if (!parse_amount(printer, &conversion->width, &conversion->width_position))
         return false;
     if (*call->at == '.') {
@@ -320,10 +322,8 @@ static bool store_count(Printer *printer, const Conversion *conversion, uint32_t
 static bool echo_unknown(Printer *printer, const Conversion *conversion)
 {
     GString *out = g_string_append_c(printer->out, '%');
-    unsigned flags = conversion->flags;
-    flags &= ~((flags & SIGNED ? SPACED : 0) | (flags & LEFT ? ZEROS : 0));
     for (unsigned i = 0; flag_letters[i]; i++)
-        if (flags >> i & 1)
+        if (conversion->flags >> i & 1)
             g_string_append_c(out, flag_letters[i]);
     if (conversion->width)
         g_string_append_printf(out, "%d", conversion->width);

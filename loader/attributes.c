@@ -7,12 +7,15 @@ enum {
     TAG_FILE = 1,
     TAG_CPU_RAW_NAME = 4,
     TAG_CPU_NAME = 5,
+    TAG_CPU_ARCH = 6,
     TAG_CPU_ARCH_PROFILE = 7,
     TAG_ABI_FP_NUMBER_MODEL = 23,
     TAG_ABI_VFP_ARGS = 28,
     TAG_COMPATIBILITY = 32,
     TAG_CPU_UNALIGNED_ACCESS = 34,
 };
+
+enum { ARCH_V6T2 = 8, ARCH_V6K = 9, ARCH_V6_M = 11, ARCH_V6S_M = 12, ARCH_V8_M_BASELINE = 16 };
 
 typedef struct Reader {
     const uint8_t *next, *end;
@@ -70,6 +73,9 @@ static void read_tags(Reader tags, Attributes *attributes)
             attributes->floating_point = value != 0;
         if (tag == TAG_ABI_VFP_ARGS)
             attributes->vfp_arguments = value != 0;
+        if (tag == TAG_CPU_ARCH)
+            attributes->thumb2 = value >= ARCH_V6T2 && value != ARCH_V6K && value != ARCH_V6_M &&
+                                 value != ARCH_V6S_M && value != ARCH_V8_M_BASELINE;
         if (tag == TAG_CPU_UNALIGNED_ACCESS)
             attributes->unaligned_access = value != 0;
     }

@@ -9,6 +9,7 @@ typedef struct Attributes {
     bool unaligned_access;
     bool floating_point; /* it may use floating point, as all compiled code says */
     bool vfp_arguments;  /* which it then passes in VFP registers */
+    bool thumb2;
 } Attributes;
 
 /* A file with none, or a damaged section, is taken to be for the A profile and strictly aligned. */

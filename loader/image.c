@@ -102,9 +102,9 @@ Image *image_open(const char *path, const ImageOptions *options, GError **error)
     image->runtime = ownership_from_note(image) ? RUNTIME_ARMLET
                      : image->file.for_linux    ? RUNTIME_LINUX
                                                 : RUNTIME_SEMIHOSTING;
+    runtime_identify(image);
     if (image->runtime != RUNTIME_ARMLET)
         ownership_from_units(image);
-    runtime_identify(image);
     if (!choose_entry(image, options->entry, error))
         return NULL;
     code_map_build(image);

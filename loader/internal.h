@@ -13,10 +13,10 @@
 /* Which stock start-up code calls main. */
 typedef enum Startup { STARTUP_OTHER, STARTUP_NEWLIB, STARTUP_PICOLIBC } Startup;
 
-/* A compilation unit of the user's own. */
+/* A compilation unit of the user's own, or one that was built beside main's. */
 typedef struct SourceUnit {
     Dwarf_Die die;
-    bool assembly;
+    bool assembly, on_disk;
 } SourceUnit;
 
 /* A stretch of code that belongs to the routine at `entry`. Most routines have just one. */
@@ -81,6 +81,10 @@ void symbol_index_free(SymbolIndex *index);
 
 /* An address in the user's code that came from this Symbol.file, or UINT32_MAX. */
 uint32_t code_of_file(Image *image, unsigned file);
+
+/* As far as the symbol table tells. */
+bool code_is_from_assembly(Image *image, uint32_t address);
+bool code_is_thumb(Image *image, uint32_t address);
 
 /* Every routine that was written by hand, or that has no typed symbol: RoutineParts by address. */
 GArray *image_routine_parts(Image *image);

@@ -75,29 +75,44 @@ static bool covers_owned_code(const Image *image, SourceUnit *unit)
 {
     Dwarf_Addr base, start, end;
     ptrdiff_t next = 0;
-    while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0)
+    while (image->owned->len && (next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0)
         if (extent_at(image->owned, start + image->file.bias))
             return true;
     return false;
+}
+
+static GArray *all_units(Image *image)
+{
+    GArray *units = ARRAY_OF(SourceUnit);
+    image->dwarf = image->file.elf ? dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL) : NULL;
+    SourceUnit unit = {0};
+    Dwarf_CU *cu = NULL;
+    uint8_t type;
+    while (image->dwarf &&
+           dwarf_get_units(image->dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0)
+        if (type == DW_UT_compile)
+            g_array_append_val(units, unit);
+    return units;
 }
 
 GArray *image_units(Image *image)
 {
     if (image->units)
         return image->units;
-    image->units = ARRAY_OF(SourceUnit);
-    if (image->file.elf)
-        image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
+    g_autoptr(GArray) all = all_units(image);
+    const char *home = NULL;
+    FOR_EACH (SourceUnit, unit, all)
+        if (!home && image->main &&
+            dwarf_haspc(&unit->die, (image->main & ~1u) - image->file.bias) > 0)
+            home = unit_string(unit, DW_AT_comp_dir);
 
-    SourceUnit unit;
-    Dwarf_CU *cu = NULL;
-    uint8_t type;
-    while (image->dwarf &&
-           dwarf_get_units(image->dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0) {
-        if (type == DW_UT_compile &&
-            (source_is_on_disk(&unit) || covers_owned_code(image, &unit))) {
-            unit.assembly = dwarf_srclang(&unit.die) == DW_LANG_Mips_Assembler;
-            g_array_append_val(image->units, unit);
+    image->units = ARRAY_OF(SourceUnit);
+    FOR_EACH (SourceUnit, unit, all) {
+        unit->on_disk = source_is_on_disk(unit);
+        if (unit->on_disk || covers_owned_code(image, unit) ||
+            (home && g_strcmp0(home, unit_string(unit, DW_AT_comp_dir)) == 0)) {
+            unit->assembly = dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler;
+            g_array_append_vals(image->units, unit, 1);
         }
     }
     return image->units;
@@ -153,7 +168,7 @@ void ownership_from_units(Image *image)
         ptrdiff_t next = 0;
         while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0) {
             /* The linker gives discarded code the address 0. */
-            if (start != 0 || unit->assembly)
+            if (unit->on_disk && (start != 0 || unit->assembly))
                 add_range(image, start + image->file.bias, end + image->file.bias,
                           unit->assembly ? NOTE_HAND_CODE : NOTE_COMPILED_CODE);
         }

@@ -90,7 +90,9 @@ static bool is_tail_call(const Inference *inference, const Departure *from, cons
         return false;
     if (from->restored)
         return true;
-    if (from->committed || from->conditional)
+    /* Nothing called the outermost routine, so it has no return address to hand on. */
+    bool outermost = routine->start == (inference->scan->image->entry & ~1u);
+    if (from->committed || from->conditional || outermost)
         return false;
     if (target->home != routine->home || target < routine)
         return true;

@@ -2,12 +2,14 @@
 #include "loader/declarations.h"
 #include "loader/library.h"
 #include "loader/routines.h"
+#include "loader/words.h"
 
 #include <string.h>
 
 typedef struct Mapping {
     uint32_t address;
     char kind;
+    bool assembly;
 } Mapping;
 
 struct SymbolIndex {
@@ -45,12 +47,17 @@ static void read_symbol_table(Image *image, SymbolIndex *index)
 {
     const SymbolTable *table = &image->file.symbols;
     const uint32_t none = UINT32_MAX;
+    bool assembly = false;
     g_array_append_val(index->file_code, none);
     for (size_t i = 0; i < table->count; i++) {
         const Elf32_Sym *entry = &table->entries[i];
-        if (ELF32_ST_TYPE(entry->st_info) == STT_FILE)
-            g_array_append_val(index->file_code, none);
         const char *name = symbol_table_name(table, entry);
+        if (ELF32_ST_TYPE(entry->st_info) == STT_FILE) {
+            g_array_append_val(index->file_code, none);
+            /* Compilers name their source. For assembly the linker usually names the object. */
+            const char *extension = strrchr(name, '.');
+            assembly = extension && word_is_among(extension, ".o .s .S .asm");
+        }
         uint32_t address = elf_symbol_address(&image->file, entry);
         const Section *section = image_section_at(image, address);
         /* A label may stand just past the end of its section. */
@@ -62,7 +69,7 @@ static void read_symbol_table(Image *image, SymbolIndex *index)
 
         bool global = i >= table->first_global;
         unsigned file = global ? 0 : index->file_code->len - 1;
-        Mapping mapping = {address, mapping_symbol_kind(name)};
+        Mapping mapping = {address, mapping_symbol_kind(name), assembly};
         if (file && mapping.kind && mapping.kind != 'd' && extent_at(image->owned, address))
             g_array_index(index->file_code, uint32_t, file) = address;
         Symbol symbol = {.address = address,
@@ -190,6 +197,18 @@ uint32_t code_of_file(Image *image, unsigned file)
     return g_array_index(symbol_index(image)->file_code, uint32_t, file);
 }
 
+bool code_is_from_assembly(Image *image, uint32_t address)
+{
+    const Mapping *mapping = last_up_to(symbol_index(image)->mappings, address);
+    return mapping && mapping->assembly;
+}
+
+bool code_is_thumb(Image *image, uint32_t address)
+{
+    const Mapping *mapping = last_up_to(symbol_index(image)->mappings, address);
+    return mapping && mapping->kind == 't';
+}
+
 const Symbol *image_symbols(Image *image, size_t *count)
 {
     GArray *symbols = symbol_index(image)->symbols;
@@ -275,7 +294,6 @@ static Symbol *describe_routine(Image *image, const SymbolIndex *index, const Ro
 {
     const Symbol *label = last_up_to(index->symbols, first->start);
     const Section *section = image_section_at(image, first->start);
-    const Mapping *mapping = last_up_to(index->mappings, first->start);
     Symbol *routine = g_new(Symbol, 1);
     if (label && label->address == first->start && !is_marker(label)) {
         *routine = *label;
@@ -287,7 +305,7 @@ static Symbol *describe_routine(Image *image, const SymbolIndex *index, const Ro
                             .name = image_keep(image, name),
                             .section = section ? section->name : "",
                             .code = true,
-                            .thumb = mapping && mapping->kind == 't',
+                            .thumb = code_is_thumb(image, first->start),
                             .users = extent_at(image->owned, first->start)};
     }
     routine->size = first->end - first->start;

@@ -1,0 +1,54 @@
+#include "gdbstub/frames/debug_info.h"
+#include "gdbstub/frames/frames.h"
+#include "gdbstub/frames/unwind_rules.h"
+
+#include <string.h>
+
+/* Whether `break NAME` would find this symbol of the library as well as the user's own label. */
+static bool is_users_name_too(Image *image, const char *name, uint32_t address)
+{
+    const Symbol *rival = symbol_named(image, name);
+    const Symbol *own = symbol_at(image, address);
+    return rival && rival->users && rival->address != address && !(own && own->users);
+}
+
+/* GDB might show <__bss_start> or the like in place of the label. */
+static bool is_marker_on_users_label(Image *image, const char *name, uint32_t address)
+{
+    const Symbol *marker = symbol_named(image, name), *label = symbol_at(image, address);
+    return marker && !marker->users && marker->address == address && label && label->users &&
+           label->address == address;
+}
+
+static void rename_symbols(Image *image, ElfCopy *copy)
+{
+    const SymbolTable *table = &image->file.symbols;
+    if (table->count == 0)
+        return;
+    GByteArray *entries = elf_copy_section(copy, ".symtab");
+    GByteArray *names = elf_copy_section(copy, ".strtab");
+    for (size_t i = 0; i < MIN(table->count, entries->len / sizeof(Elf32_Sym)); i++) {
+        Elf32_Sym *entry = (Elf32_Sym *)(void *)entries->data + i;
+        const char *name = symbol_table_name(table, entry);
+        uint32_t address = elf_symbol_address(&image->file, entry);
+        if (!elf_symbol_is_address(entry))
+            continue;
+        if (is_marker_on_users_label(image, name, address)) {
+            entry->st_name = 0;
+        } else if (is_users_name_too(image, name, address)) {
+            g_autofree char *renamed = g_strconcat("__library_", name, NULL);
+            entry->st_name = names->len;
+            put_string(names, renamed);
+        }
+    }
+}
+
+GBytes *frames_enriched_elf(Image *image, GError **error)
+{
+    (void)error;
+    ElfCopy *copy = elf_copy_begin(image);
+    rename_symbols(image, copy);
+    debug_info_write(image, copy);
+    unwind_rules_write(image, copy);
+    return elf_copy_finish(copy);
+}

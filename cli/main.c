@@ -10,6 +10,7 @@ static const struct Command {
     const char *help;
 } commands[] = {
     {"run", command_run, "Run a program, building it first if need be"},
+    {"build", command_build, "Build a program and keep it"},
     {"test", command_test, "Check a program against a folder of cases"},
     {"grade", command_grade, "Grade a class's submissions against a folder of cases"},
     {"map", command_map, "Draw a program's memory map without running it"},

@@ -9,7 +9,7 @@
 
 typedef struct Assembly {
     Job *job;
-    const Source *source;
+    const InputFile *source;
     const char *text, *object;
 } Assembly;
 
@@ -65,7 +65,7 @@ static bool complained_of(const Attempt *tried, const char *words)
 static void retry_in_unified_syntax(const Assembly *assembly, Attempt *best)
 {
     bool thumb = complained_of(best, "Thumb-only") || complained_of(best, "support ARM opcodes");
-    if (!thumb && source_search(assembly->source, "(?i)^\\h*\\.syntax\\b"))
+    if (!thumb && input_search(assembly->source, "(?i)^\\h*\\.syntax\\b"))
         return;
     Attempt other = attempt(assembly, thumb ? ".syntax unified; .thumb" : ".syntax unified");
     if (other.result != TOOL_FAILED || other.complaints->len < best->complaints->len) {
@@ -82,9 +82,9 @@ bool assemble_report_misaligned(Job *job, const char *name)
     static const char pattern[] =
         "(?i)\\.(asci[iz]|string|byte|hword|short|space|skip)\\b.*\\n"
         "(?:\\s|[\\w.$]+:|;|\\.(?:globa?l|type|extern|text|word|int|long|equ|func)\\b.*)*+\\K[a-z]";
-    const Source *source = source_find(job, name);
+    const InputFile *source = input_find(job, name);
     return job_report(job, SEVERITY_ERROR,
-                      (FileLine){name, source ? source_search(source, pattern) : 0},
+                      (FileLine){name, source ? input_search(source, pattern) : 0},
                       "put .balign 4 after the strings or bytes above, or move them to .data",
                       "instructions begin at an address that is not a multiple of 4");
 }
@@ -97,8 +97,8 @@ static void report_complaint(const Assembly *assembly, const Complaint *complain
         assemble_report_misaligned(job, assembly->source->name);
         return;
     }
-    const Source *source = source_find(job, place.file);
-    g_autofree char *code = source ? source_line(source, source->code, place.line) : NULL;
+    const InputFile *source = input_find(job, place.file);
+    g_autofree char *code = source ? input_line(source, source->code, place.line) : NULL;
     Advice advice = advice_for_assembler(complaint->text, code ? code : "");
     job_report(job, complaint->error ? SEVERITY_ERROR : SEVERITY_WARNING, place,
                complaint->error ? advice.hint : NULL, "%s",
@@ -118,7 +118,7 @@ static void report_attempt(const Assembly *assembly, const Attempt *tried)
     }
 }
 
-static bool report_other_language(Job *job, const Source *source)
+static bool report_other_language(Job *job, const InputFile *source)
 {
     unsigned line = 0;
     Advice advice = advice_for_language(source, &line);
@@ -129,7 +129,7 @@ static bool report_other_language(Job *job, const Source *source)
 }
 
 /* A .S file is often only a .s file in capitals, whose `# if...` comments are not for cpp. */
-static bool needs_preprocessor(const Job *job, const Source *source)
+static bool needs_preprocessor(const Job *job, const InputFile *source)
 {
     return g_str_has_suffix(source->name, ".S") &&
            (tool_flag_value(job->request->compiler_flags, "-D") ||
@@ -140,7 +140,7 @@ static bool needs_preprocessor(const Job *job, const Source *source)
 
 bool assemble(Job *job, const char *name, const char *object)
 {
-    const Source *source = source_load(job, name);
+    const InputFile *source = input_load(job, name);
     if (!source)
         return false;
     g_autofree char *expanded = NULL;

@@ -88,7 +88,7 @@ static bool begin(Job *job)
 
 static bool copy_object(Job *job, const char *name, const char *path)
 {
-    g_autoptr(GString) bytes = source_read_bytes(job, name);
+    g_autoptr(GString) bytes = input_read_bytes(job, name);
     return bytes && job_write(job, path, bytes->str, bytes->len);
 }
 
@@ -198,14 +198,14 @@ static bool deliver(Job *job, const char *program, const char *output)
 
 Build *build_program(const BuildRequest *request)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
     Job job = {.request = request, .sources = sources, .messages = g_string_new(NULL)};
     KeptBuild *kept = g_new0(KeptBuild, 1);
     if (begin(&job)) {
         g_autofree char *program = job_temporary(&job, ".elf");
         g_autofree char *output = request->output ? job_path(&job, request->output) : NULL;
         if (make_program(&job, program) && (!output || deliver(&job, program, output)))
-            kept->build.program = g_steal_pointer(output ? &output : &program);
+            kept->build.program = g_strdup(output ? output : program);
         if (kept->build.program && !request->output)
             kept->scratch = g_steal_pointer(&job.scratch);
     }

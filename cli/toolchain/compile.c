@@ -51,20 +51,20 @@ static bool run_compiler(Job *job, GStrvBuilder *command, const char *name, cons
 
 bool compile(Job *job, const char *name, const char *language, const char *object)
 {
-    if (!source_load(job, name))
+    if (!input_load(job, name))
         return false;
     GStrvBuilder *command = compiler_command(job, language);
     g_strv_builder_add(command, "-c");
     return run_compiler(job, command, name, object);
 }
 
-char *preprocess(Job *job, const Source *source)
+char *preprocess(Job *job, const InputFile *source)
 {
     g_autofree char *result = job_temporary(job, ".s");
     GStrvBuilder *command = compiler_command(job, "assembler-with-cpp");
     g_strv_builder_add_many(command, "-E", "-fno-working-directory", NULL);
     if (!run_compiler(job, command, source->name, result))
         return NULL;
-    GString *text = source_read_bytes(job, result);
+    GString *text = input_read_bytes(job, result);
     return text ? g_string_free(text, FALSE) : NULL;
 }

@@ -1,8 +1,8 @@
 #include "cli/toolchain/entry.h"
 
+#include "cli/toolchain/input.h"
 #include "cli/toolchain/markers.h"
 #include "cli/toolchain/object.h"
-#include "cli/toolchain/source.h"
 
 typedef struct Entry {
     Object *object;
@@ -67,7 +67,7 @@ static bool check_is_code(Job *job, const Entry *entry)
         return true;
     const char *file = entry->object->name;
     FileLine place = entry->label && entry->object->assembled_here
-                         ? source_definition(job, file, entry->label)
+                         ? input_definition(job, file, entry->label)
                          : (FileLine){file, 0};
     return job_report(job, SEVERITY_ERROR, place, "put .text on a line before the instructions",
                       "%s is in %s, which holds data and cannot be run",

@@ -120,16 +120,16 @@ static const struct {
       "check that this is the file that you meant"}},
 };
 
-Advice advice_for_language(const Source *source, unsigned *line)
+Advice advice_for_language(const InputFile *source, unsigned *line)
 {
     *line = 0;
     /* Its author may have named a register x1 or w2. */
-    if (source_search(source, "(?i)\\.req\\b"))
+    if (input_search(source, "(?i)\\.req\\b"))
         return (Advice){0};
     /* One such line among many for 32-bit ARM is only a slip. */
-    bool arm = source_search(source, "(?i)" STATEMENT "[a-z]+\\h+r[0-7]\\h*,");
+    bool arm = input_search(source, "(?i)" STATEMENT "[a-z]+\\h+r[0-7]\\h*,");
     for (size_t i = 0; i < (arm ? 1 : G_N_ELEMENTS(languages)); i++) {
-        *line = source_search(source, languages[i].pattern);
+        *line = input_search(source, languages[i].pattern);
         if (*line)
             return languages[i].advice;
     }

@@ -2,7 +2,7 @@
 #ifndef CLI_TOOLCHAIN_HINTS_H
 #define CLI_TOOLCHAIN_HINTS_H
 
-#include "cli/toolchain/source.h"
+#include "cli/toolchain/input.h"
 
 typedef struct Advice {
     const char *problem; /* plainer words than the tool's, or NULL */
@@ -13,7 +13,7 @@ typedef struct Advice {
 Advice advice_for_assembler(const char *complaint, const char *code);
 
 /* Sets `line` to one that shows the file to be for another assembler or processor, or else to 0. */
-Advice advice_for_language(const Source *source, unsigned *line);
+Advice advice_for_language(const InputFile *source, unsigned *line);
 
 const char *hint_for_compiler(const char *output);
 

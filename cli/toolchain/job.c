@@ -1,6 +1,6 @@
 #include "cli/toolchain/job.h"
 
-#include "cli/toolchain/source.h"
+#include "cli/toolchain/input.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,9 +48,9 @@ bool job_report(Job *job, Severity severity, FileLine place, const char *hint, c
     va_end(arguments);
     append_clipped(out, problem, 5 * (size_t)LONGEST_QUOTE);
 
-    const Source *source =
-        place.line && severity != SEVERITY_NOTE ? source_find(job, place.file) : NULL;
-    g_autofree char *line = source ? source_line(source, source->text, place.line) : NULL;
+    const InputFile *source =
+        place.line && severity != SEVERITY_NOTE ? input_find(job, place.file) : NULL;
+    g_autofree char *line = source ? input_line(source, source->text, place.line) : NULL;
     if (line) {
         g_string_append_printf(out, "%5u | ", place.line);
         append_clipped(out, line, LONGEST_QUOTE);

@@ -11,7 +11,7 @@ typedef struct Job {
     char *runtime;   /* the folder of the guest runtime */
     Scratch *scratch;
     unsigned files_made;
-    GPtrArray *sources; /* of Source */
+    GPtrArray *sources; /* of InputFile */
     bool soft_float;    /* floating-point arguments travel in r0-r3 */
     GString *messages;
     unsigned errors, warnings;

@@ -1,10 +1,10 @@
 #include "cli/toolchain/link.h"
 
 #include "cli/toolchain/entry.h"
+#include "cli/toolchain/input.h"
 #include "cli/toolchain/markers.h"
 #include "cli/toolchain/names.h"
 #include "cli/toolchain/object.h"
-#include "cli/toolchain/source.h"
 #include "cli/toolchain/stamp.h"
 #include "cli/toolchain/tool.h"
 
@@ -171,7 +171,7 @@ bool link_program(Job *job, const LinkInputs *inputs, const char *program)
     Link link = {job, inputs, names, inputs->script, false};
     if (!link.script)
         link.script = script_in_flags(job->request->linker_flags);
-    const Source *script = source_find(job, link.script);
+    const InputFile *script = input_find(job, link.script);
     if (!entry_mark(job, objects, script ? script->text : NULL, &link.called))
         return false;
 

@@ -1,8 +1,8 @@
 #include "cli/toolchain/names.h"
 
+#include "cli/toolchain/input.h"
 #include "cli/toolchain/markers.h"
 #include "cli/toolchain/object.h"
-#include "cli/toolchain/source.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,12 +15,12 @@ static bool is_global(const Elf32_Sym *symbol)
 static FileLine definition_in(Job *job, const Object *object, const char *name)
 {
     if (object->assembled_here)
-        return source_definition(job, object->name, name);
-    const Source *source = source_find(job, object->name);
+        return input_definition(job, object->name, name);
+    const InputFile *source = input_find(job, object->name);
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autofree char *pattern =
         g_strdup_printf("^(?!extern)\\w[^(=\\n]*\\b%s\\b(?!\\h*\\([^{]*?\\)\\h*;)", escaped);
-    return (FileLine){object->name, source ? source_search(source, pattern) : 0};
+    return (FileLine){object->name, source ? input_search(source, pattern) : 0};
 }
 
 static bool report_twice(Job *job, const char *name, const Object *first, const Object *second)
@@ -187,7 +187,7 @@ void names_report_undefined(Job *job, const Names *names, const GPtrArray *objec
     /* For `ldr r0, =name` the linker gives the line of the literal pool. */
     const Object *user = g_hash_table_lookup(names->used, name);
     if (user && user->assembled_here)
-        place = source_use(job, user->name, name);
+        place = input_use(job, user->name, name);
     else if (user && !place.line)
         place.file = user->name;
 

@@ -1,7 +1,7 @@
 #include "cli/toolchain/semicolons.h"
 
 #include "cli/toolchain/complaints.h"
-#include "cli/toolchain/source.h"
+#include "cli/toolchain/input.h"
 
 /* A statement, a `;`, and something that no one would write as a comment. Much else assembles by
  * chance, such as `; r0 = total` and `; Step 2:`, and a whole line after `;` is code put aside. */
@@ -11,16 +11,16 @@ static const char two_statements[] =
     "[a-z][\\w.]*\\h+\\{?(?:[rsdq]\\d+|sp|lr|pc|fp|ip)\\b\\h*(?:[-,}!;]|$)|"
     "b[a-z]{0,3}\\h+([\\w.$]+)\\h*(?:;|$))";
 
-static bool branches_to_nothing(Job *job, const Source *source, const GMatchInfo *match)
+static bool branches_to_nothing(Job *job, const InputFile *source, const GMatchInfo *match)
 {
     g_autofree char *target = g_match_info_fetch(match, 1);
     g_autofree char *statement = g_match_info_fetch(match, 0);
     return target && *target && !g_ascii_isdigit(*target) && !matches(";\\h*bl\\h", statement) &&
-           !source_definition(job, source->name, target).line;
+           !input_definition(job, source->name, target).line;
 }
 
 /* The first line that assembled with two statements on it, or 0. */
-static unsigned separator_line(Job *job, const Source *source, const GPtrArray *complaints)
+static unsigned separator_line(Job *job, const InputFile *source, const GPtrArray *complaints)
 {
     g_autofree bool *failed = g_new0(bool, source->starts->len + 1);
     for (unsigned i = 0; i < complaints->len; i++) {
@@ -31,7 +31,7 @@ static unsigned separator_line(Job *job, const Source *source, const GPtrArray *
     }
     g_autoptr(GRegex) form = g_regex_new(two_statements, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     for (unsigned line = 1; line <= source->starts->len; line++) {
-        g_autofree char *code = source_line(source, source->code, line);
+        g_autofree char *code = input_line(source, source->code, line);
         g_autoptr(GMatchInfo) match = NULL;
         if (!failed[line] && g_regex_match(form, code, 0, &match) &&
             !branches_to_nothing(job, source, match))
@@ -44,10 +44,10 @@ bool semicolons_settle(Job *job, const GPtrArray *complaints, FileLine *comment)
 {
     for (unsigned i = 0; i < complaints->len; i++) {
         const Complaint *complaint = complaints->pdata[i];
-        Source *source = complaint->error ? source_find(job, complaint->file) : NULL;
+        InputFile *source = complaint->error ? input_find(job, complaint->file) : NULL;
         if (!source || source->semicolon_comments)
             continue;
-        g_autofree char *code = source_line(source, source->code, complaint->line);
+        g_autofree char *code = input_line(source, source->code, complaint->line);
         if (!code || !strchr(code, ';'))
             continue;
 
@@ -58,7 +58,7 @@ bool semicolons_settle(Job *job, const GPtrArray *complaints, FileLine *comment)
                               "';' separates two statements here, but %s:%u assembles only if it "
                               "starts a comment (%s)",
                               source->name, complaint->line, complaint->text);
-        source_use_semicolon_comments(source);
+        input_use_semicolon_comments(source);
         if (!comment->file)
             *comment = (FileLine){source->name, complaint->line};
     }

@@ -10,7 +10,7 @@ typedef struct Stage {
     unsigned depth;
 } Stage;
 
-static bool write_copy(Stage *stage, const Source *source, const char *text, const char *prelude,
+static bool write_copy(Stage *stage, const InputFile *source, const char *text, const char *prelude,
                        const char *path);
 
 static void append_quoted(GString *out, const char *text)
@@ -30,7 +30,7 @@ static const char *after_directive(const char *code, const char *directive)
 }
 
 /* In the working directory, as GNU as has it, or else beside the file that asks. */
-static char *find_include(const Job *job, const Source *from, const char *name)
+static char *find_include(const Job *job, const InputFile *from, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(from->name);
     g_autofree char *beside = g_build_filename(folder, name, NULL);
@@ -44,7 +44,8 @@ static char *find_include(const Job *job, const Source *from, const char *name)
 }
 
 /* Sets `copy`, unless the file is one for the assembler to look for, or to be refused. */
-static bool stage_include(Stage *stage, const Source *from, const char *quoted, const char **copy)
+static bool stage_include(Stage *stage, const InputFile *from, const char *quoted,
+                          const char **copy)
 {
     g_autofree char *wanted = g_strndup(quoted + 1, strcspn(quoted + 1, "\"\n"));
     g_autofree char *name = find_include(stage->job, from, wanted);
@@ -53,7 +54,7 @@ static bool stage_include(Stage *stage, const Source *from, const char *quoted, 
     *copy = g_hash_table_lookup(stage->copies, name);
     if (*copy)
         return true;
-    const Source *source = source_load(stage->job, name);
+    const InputFile *source = input_load(stage->job, name);
     if (!source)
         return false;
     char *path = job_temporary(stage->job, ".s");
@@ -74,7 +75,7 @@ static bool is_dropped(const char *code)
            after_directive(code, ".endfunc");
 }
 
-static bool append_line(Stage *stage, const Source *source, GString *out, const char *text,
+static bool append_line(Stage *stage, const InputFile *source, GString *out, const char *text,
                         const char *code, size_t length)
 {
     const char *quoted = after_directive(code, ".include"), *copy = NULL;
@@ -97,10 +98,10 @@ static bool append_line(Stage *stage, const Source *source, GString *out, const 
     return true;
 }
 
-static bool write_copy(Stage *stage, const Source *source, const char *text, const char *prelude,
+static bool write_copy(Stage *stage, const InputFile *source, const char *text, const char *prelude,
                        const char *path)
 {
-    g_autofree char *code = source_mask(text, source->semicolon_comments);
+    g_autofree char *code = input_mask(text, source->semicolon_comments);
     g_autofree char *lines = g_strdup(text);
     for (size_t i = 0; source->semicolon_comments && code[i]; i++)
         if (code[i] == ';')
@@ -119,7 +120,7 @@ static bool write_copy(Stage *stage, const Source *source, const char *text, con
     return job_write(stage->job, path, out->str, out->len);
 }
 
-char *stage_source(Job *job, const Source *source, const char *text, const char *prelude)
+char *stage_source(Job *job, const InputFile *source, const char *text, const char *prelude)
 {
     g_autoptr(GHashTable) copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autofree char *path = job_temporary(job, ".s");

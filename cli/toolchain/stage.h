@@ -5,10 +5,10 @@
 #ifndef CLI_TOOLCHAIN_STAGE_H
 #define CLI_TOOLCHAIN_STAGE_H
 
-#include "cli/toolchain/source.h"
+#include "cli/toolchain/input.h"
 
 /* `text` is the source's own, or the preprocessor's version of it, and `prelude` goes before it.
  * Returns the copy's path, or NULL after reporting why not. */
-char *stage_source(Job *job, const Source *source, const char *text, const char *prelude);
+char *stage_source(Job *job, const InputFile *source, const char *text, const char *prelude);
 
 #endif

@@ -43,7 +43,7 @@ static bool disk_is_full(const Job *job, const char *output)
 {
     struct statvfs disk;
     return strstr(output, strerror(ENOSPC)) && statvfs(scratch_path(job->scratch), &disk) == 0 &&
-           (uint64_t)disk.f_bavail * disk.f_frsize < (uint64_t)GUARD_FILE_MIB << 20;
+           (guint64)disk.f_bavail * disk.f_frsize < (guint64)GUARD_FILE_MIB << 20;
 }
 
 static bool met_a_cap(int signal_number, const char *output)

@@ -1,4 +1,4 @@
-#include "cli/toolchain/source.h"
+#include "cli/toolchain/input.h"
 
 #include "cli/toolchain/confine.h"
 
@@ -34,7 +34,7 @@ static bool report_unreadable(Job *job, const char *name, const char *problem)
                       problem);
 }
 
-GString *source_read_bytes(Job *job, const char *name)
+GString *input_read_bytes(Job *job, const char *name)
 {
     const char *problem = NULL;
     GString *bytes = read_bytes(job, name, &problem);
@@ -76,10 +76,10 @@ static char *plain_text(const char *bytes)
     return g_string_free(text, FALSE);
 }
 
-static Source *load(Job *job, const char *name, const char **problem)
+static InputFile *load(Job *job, const char *name, const char **problem)
 {
     for (unsigned i = 0; i < job->sources->len; i++) {
-        Source *known = job->sources->pdata[i];
+        InputFile *known = job->sources->pdata[i];
         if (strcmp(known->name, name) == 0)
             return known;
     }
@@ -90,10 +90,10 @@ static Source *load(Job *job, const char *name, const char **problem)
     if (*problem)
         return NULL;
 
-    Source *source = g_new0(Source, 1);
+    InputFile *source = g_new0(InputFile, 1);
     source->name = g_strdup(name);
     source->text = plain_text(bytes->str);
-    source->code = source_mask(source->text, false);
+    source->code = input_mask(source->text, false);
     source->starts = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (const char *line = source->text; *line; line = strchr(line, '\n') + 1) {
         size_t start = line - source->text;
@@ -103,22 +103,22 @@ static Source *load(Job *job, const char *name, const char **problem)
     return source;
 }
 
-Source *source_load(Job *job, const char *name)
+InputFile *input_load(Job *job, const char *name)
 {
     const char *problem = NULL;
-    Source *source = load(job, name, &problem);
+    InputFile *source = load(job, name, &problem);
     if (!source)
         report_unreadable(job, name, problem);
     return source;
 }
 
-Source *source_find(Job *job, const char *name)
+InputFile *input_find(Job *job, const char *name)
 {
     const char *problem = NULL;
     return name ? load(job, name, &problem) : NULL;
 }
 
-void source_free(Source *source)
+void input_free(InputFile *source)
 {
     g_free(source->name);
     g_free(source->text);
@@ -142,7 +142,7 @@ static char *past_character(char *at)
     return *at && *at != '\n' ? at + 1 : at;
 }
 
-char *source_mask(const char *text, bool semicolon_comments)
+char *input_mask(const char *text, bool semicolon_comments)
 {
     char *code = g_strdup(text);
     bool line_begun = false;
@@ -166,14 +166,14 @@ char *source_mask(const char *text, bool semicolon_comments)
     return code;
 }
 
-void source_use_semicolon_comments(Source *source)
+void input_use_semicolon_comments(InputFile *source)
 {
     source->semicolon_comments = true;
     g_free(source->code);
-    source->code = source_mask(source->text, true);
+    source->code = input_mask(source->text, true);
 }
 
-char *source_line(const Source *source, const char *text, unsigned number)
+char *input_line(const InputFile *source, const char *text, unsigned number)
 {
     if (number == 0 || number > source->starts->len)
         return NULL;
@@ -181,7 +181,7 @@ char *source_line(const Source *source, const char *text, unsigned number)
     return g_strndup(start, strcspn(start, "\n"));
 }
 
-unsigned source_search(const Source *source, const char *pattern)
+unsigned input_search(const InputFile *source, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -201,23 +201,23 @@ static FileLine search_all(Job *job, const char *file, const char *form, const c
     g_autoptr(GString) pattern = g_string_new(form);
     g_string_replace(pattern, "LABEL", escaped, 0);
 
-    const Source *first = source_find(job, file);
-    FileLine place = {file, first ? source_search(first, pattern->str) : 0};
+    const InputFile *first = input_find(job, file);
+    FileLine place = {file, first ? input_search(first, pattern->str) : 0};
     for (unsigned i = 0; first && !place.line && i < job->sources->len; i++) {
-        const Source *source = job->sources->pdata[i];
-        unsigned line = source_search(source, pattern->str);
+        const InputFile *source = job->sources->pdata[i];
+        unsigned line = input_search(source, pattern->str);
         if (line)
             place = (FileLine){source->name, line};
     }
     return place;
 }
 
-FileLine source_definition(Job *job, const char *file, const char *label)
+FileLine input_definition(Job *job, const char *file, const char *label)
 {
     return search_all(job, file, "(?<![\\w.$])LABEL\\h*:", label);
 }
 
-FileLine source_use(Job *job, const char *file, const char *label)
+FileLine input_use(Job *job, const char *file, const char *label)
 {
     return search_all(
         job, file,

@@ -136,9 +136,7 @@ bool elf_edit_save(ElfEdit *edit)
                 g_memdup2(edit->names->str, edit->names->len), edit->names->len);
     }
     edit->header->e_shoff = make_room(edit, edit->section_count * sizeof(Elf32_Shdr), 4);
-    elf_flagehdr(edit->elf, ELF_C_SET, ELF_F_DIRTY);
-    for (size_t i = 0; i < edit->section_count; i++)
-        elf_flagshdr(elf_getscn(edit->elf, i), ELF_C_SET, ELF_F_DIRTY);
+    elf_flagelf(edit->elf, ELF_C_SET, ELF_F_DIRTY);
     return elf_update(edit->elf, ELF_C_WRITE) >= 0;
 }
 

@@ -5,5 +5,6 @@ SECTIONS
     .rodata 0 : { *(.rodata .rodata.*) }
     .data 0 : { *(.data .data.*) }
     .bss 0 : { *(.bss .bss.*) }
-    /DISCARD/ : { *(.comment .ARM.exidx* .ARM.extab*) }
+    /* The one constructor here serves a start-up scheme that is not in use. */
+    /DISCARD/ : { *(.init_array* .comment .ARM.exidx* .ARM.extab*) }
 }

@@ -7,7 +7,7 @@
         .arch   armv8-a
         .fpu    neon-fp-armv8
 
-        .weak   __init_array_start, __init_array_end, __fini_array_start, __fini_array_end
+        .weak   __init_array_start, __fini_array_end
 
         .text
         .global __armlet_start
@@ -35,29 +35,19 @@ __armlet_start:
 @ Runs the constructors, and has exit run the destructors. Keeps r2.
         .type   run_constructors, %function
 run_constructors:
-        push    {r2, r4, r5, lr}
-        ldr     r0, =run_destructors
+        push    {r2, lr}
+        ldr     r0, =__libc_fini_array
         bl      atexit
-        ldr     r4, =__init_array_start
-        ldr     r5, =__init_array_end
-1:      cmp     r4, r5
-        pophs   {r2, r4, r5, pc}
-        ldr     r3, [r4], #4
-        blx     r3
-        b       1b
+        bl      __libc_init_array
+        pop     {r2, pc}
         .size   run_constructors, . - run_constructors
 
-        .type   run_destructors, %function
-run_destructors:
-        push    {r3, r4, r5, lr}
-        ldr     r4, =__fini_array_end
-        ldr     r5, =__fini_array_start
-1:      cmp     r4, r5
-        popls   {r3, r4, r5, pc}
-        ldr     r3, [r4, #-4]!
-        blx     r3
-        b       1b
-        .size   run_destructors, . - run_destructors
+@ Those two call these, which an older scheme filled in.
+        .weak   _init, _fini
+        .type   _init, %function
+        .type   _fini, %function
+_init:
+_fini:  bx      lr
 
         .bss
         .balign 4

@@ -1,0 +1,180 @@
+"""`armlet gdbserver`: with GDB, as an editor drives it, and with clients that misbehave."""
+import json
+import re
+import shlex
+import signal
+import socket
+from pathlib import Path
+
+import pexpect
+import pytest
+from conftest import ARMLET, ROOT
+from debugging import ASK, GDB, SPIN, SUM, batch, merged, serving, values
+
+
+def packet(body):
+    return b"$%s#%02x" % (body, sum(body) % 256)
+
+
+def replies(folder, stream):
+    done = folder.armlet("gdbserver", "--stdio", folder.write("prog.s", SUM), stdin=stream)
+    assert done.returncode == 0
+    return re.findall(r"\$([^#]*)#..", done.stdout)
+
+
+def connect(place):
+    host, port = place.split(":")
+    return socket.create_connection((host, int(port)), timeout=60)
+
+
+def receive(client, wanted):
+    received = b""
+    while wanted not in received:
+        more = client.recv(4096)
+        assert more
+        received += more
+
+
+def test_stdio_carries_the_symbols_and_the_console(folder):
+    target = f"target remote | {shlex.quote(str(ARMLET))} gdbserver --stdio prog.s"
+    folder.write("prog.s", ASK)
+    commands = batch(f"{target}; break half; continue; print first; continue")
+    output = merged(folder, GDB, *commands, stdin="30 12\n")
+    assert values(output) == ["30"]
+    assert "Number? sum 42\n" in output and "exited normally" in output
+
+
+def test_tcp_is_on_loopback_and_detaching_lets_the_program_finish(folder):
+    with serving(folder, "--port", "0", folder.write("prog.s", SUM)) as (server, place):
+        port = place.split(":")[1]
+        table = Path(f"/proc/{server.pid}/net/tcp").read_text()
+        assert re.findall(rf"(\w+):{int(port):04X} \S+ 0A", table) == ["0100007F"]
+        taken = folder.armlet("gdbserver", "--port", port, "prog.s")
+        assert taken.returncode == 125 and f"cannot listen on port {port}" in taken.stderr
+        connect(place).close()
+
+        commands = f"target remote {place}; break load; continue; set var total = 9; detach"
+        merged(folder, GDB, *batch(commands))
+        assert server.wait(60) == 7 and server.stdout.read() == "total 9\n"
+
+
+def test_a_unix_socket_serves_only_the_program(folder):
+    folder.write("work/prog.s", SUM)
+    folder.write("secret", "answers")
+    folder.path /= "work"
+    with serving(folder, "--socket", "stub", "prog.s") as (server, place):
+        assert (folder.path / place).stat().st_mode & 0o077 == 0
+        commands = (
+            f"target extended-remote {place}; remote get ../secret a; remote get prog.s b;"
+            "remote put prog.s c; remote delete prog.s; run < ../secret; run; run < prog.s"
+        )
+        output = merged(folder, GDB, *batch(commands))
+        assert output.count("exited with code 07") == 2
+        assert server.wait(60) == 7 and "cannot read the input ../secret" in server.stderr.read()
+    assert [file.name for file in folder.path.iterdir()] == ["prog.s"]
+
+
+def test_bad_packets_get_errors(folder):
+    malformed = [
+        *b"m m0,4 m8000 m8000,zz m100008000,4 M8000,4:00 M8000,1:zz X8000,1:} G00".split(),
+        *b"X8000,ffffffff:a p63 P0=1 P63=00000000 Z9,0,4 Z0,8000,4;Xffffffff,00 Z2,0,0".split(),
+        *b"Z2,0,ffffffff vCont;x vCont;r1 C c,, qRcmd,0 vRun;;00 vFile:open:zz".split(),
+        *b"qXfer:features:read:other.xml:0,9 qXfer:features:read:target.xml:fffffff,9".split(),
+        b"m" + b"0" * 200_000,
+    ]
+    unknown = [b"", b"vMustReplyEmpty", b"qNonsense", b"\x00\xff", b"gg", b"vFile:unlink:61"]
+    noise = b"\xff+$?#00$cut short"
+    stream = b"".join(map(packet, malformed + unknown)) + noise + packet(b"p0") + b"-"
+    answers = replies(folder, stream)
+    assert answers[:-2] == ["E01"] * len(malformed) + [""] * len(unknown)
+    assert re.fullmatch("[0-9a-f]{8}", answers[-2]) and answers[-1] == answers[-2]
+
+
+def test_packets_with_no_program(folder):
+    bodies = [b"!", b"vKill;1", b"g", b"c", b"bs", b"D", b"?", b"vRun;", b"s"]
+    answers = [answer[:3] for answer in replies(folder, b"".join(map(packet, bodies)))]
+    assert answers == ["OK", "OK", "E01", "E01", "E01", "E01", "W00", "T05", "T05"]
+
+
+@pytest.mark.parametrize("last_words", [b"$m80", packet(b"c")], ids=["mid-packet", "running"])
+def test_a_client_that_vanishes_ends_the_server(folder, last_words):
+    with serving(folder, "--port", "0", folder.write("prog.s", SPIN)) as (server, place):
+        with connect(place) as client:
+            client.sendall(packet(b"c") + b"\x03")
+            receive(client, b"$T02")
+            client.sendall(last_words)
+        assert server.wait(60) == 0
+
+
+def test_sigterm_removes_the_socket(folder):
+    with serving(folder, "--socket", "stub", folder.write("prog.s", SUM)) as (server, place):
+        server.send_signal(signal.SIGTERM)
+        assert server.wait(60) == 143 and not (folder.path / place).exists()
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ([], "exactly one of"),
+        (["--stdio", "--port", "1"], "exactly one of"),
+        (["--port", "65536"], "not a port"),
+        (["--socket", "prog.s"], "File exists"),
+        (["--socket", "s" * 200], "too long"),
+    ],
+)
+def test_usage(folder, words, message):
+    done = folder.armlet("gdbserver", *words, folder.write("prog.s", SUM))
+    assert done.returncode == 125 and message in done.stderr
+    assert (folder.path / "prog.s").exists()
+
+
+def test_the_vs_code_configuration(folder):
+    """Starts as the C/C++ extension does with launch.json, then uses each of its buttons."""
+    file = str(folder.path / folder.write("my prog.s", SUM))
+    text = (ROOT / "examples/.vscode/launch.json").read_text().replace("${file}", file)
+    (launch,) = json.loads(text)["configurations"]
+    address = launch["miDebuggerServerAddress"]
+    words = shlex.split(launch["debugServerArgs"])
+    assert words[:2] == ["armlet", "gdbserver"] and launch["serverStarted"] == "Listening on"
+    words[words.index(address.split(":")[1])] = "0"
+
+    with serving(folder, *words[2:]) as (server, place), pexpect.spawn(
+        launch["miDebuggerPath"], ["-nx", "--interpreter=mi"], encoding="utf-8", timeout=60
+    ) as gdb:
+        gdb.delaybeforesend = None
+
+        def ask(command, reply=r"\^(done|connected|error).*?\n"):
+            gdb.sendline(command)
+            gdb.expect(reply)
+            assert "^error" not in gdb.before + gdb.after
+            return gdb.after
+
+        def go(command):
+            return ask(command, r"(?s)\^running.*?\*stopped.*?\n")
+
+        ask("-gdb-set mi-async on")
+        for command in launch["customLaunchSetupCommands"]:
+            ask(command["text"].replace(address, place))
+        assert 'func="main"' in go("-" + launch["launchCompleteCommand"])
+        ask(f'-break-insert -f -c "$r4 == 3" "{file}:22"')
+        assert f'fullname="{file}",line="22"' in go("-exec-continue")
+        assert 'id="1"' in ask("-thread-info")
+        assert re.findall(r'func="(\w+)"', ask("-stack-list-frames 0 9")) == ["bump", "main"]
+        ask("-stack-list-variables 0")
+        assert '"r0","r1"' in ask("-data-list-register-names")
+        assert 'value="0x6"' in ask("-data-list-register-values x 0")
+        assert 'value="3"' in ask('-var-create - * "total"')
+        assert 'contents="03000000"' in ask("-data-read-memory-bytes &total 4")
+        assert 'line="23"' in go("-exec-step")
+        assert 'func="main"' in go("-exec-finish")
+        assert 'line="10"' in go("-exec-next --reverse")
+        assert "saved r4" in ask('-interpreter-exec console "monitor stack"', r"(?s)@.*?\^done")
+        ask("-break-delete")
+        ask("-break-watch total")
+        assert 'old="3",new="6"' in go("-exec-continue")
+        ask("-break-delete")
+        ask('-data-evaluate-expression "$r4 = -2000000000"')
+        ask("-exec-continue", r"\^running")
+        assert "SIGINT" in ask("-exec-interrupt", r"\*stopped.*?\n")
+        gdb.sendline("-gdb-exit")
+        assert server.wait(60) == 0

@@ -10,6 +10,8 @@ static const struct Command {
     const char *help;
 } commands[] = {
     {"run", command_run, "Run a program, building it first if need be"},
+    {"debug", command_debug, "Open a program in GDB"},
+    {"gdbserver", command_gdbserver, "Serve a program to an editor, or to your own GDB"},
     {"build", command_build, "Build a program and keep it"},
     {"test", command_test, "Check a program against a folder of cases"},
     {"grade", command_grade, "Grade a class's submissions against a folder of cases"},

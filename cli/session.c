@@ -54,7 +54,8 @@ static void pass_on_warning(void *context, G_GNUC_UNUSED const Machine *m, const
 static void complete_host_config(Session *session)
 {
     HostConfig *host = &session->config.host;
-    host->argv = session->config.launch.argv;
+    char *const *argv = session->config.launch.argv;
+    host->argv = argv + (argv[0] && image_names_itself(session->image));
     host->sysroot = image_sysroot(session->image) ? image_sysroot(session->image) : host->sysroot;
     host->linux_program = image_runtime(session->image) == RUNTIME_LINUX;
     host->heap_start = session->layout.heap_start;

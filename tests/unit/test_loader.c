@@ -80,7 +80,8 @@ static bool in_window(const Machine *m, uint32_t address)
 }
 
 #define HEADER(field) offsetof(Elf32_Ehdr, field), sizeof(((Elf32_Ehdr *)0)->field)
-#define SEGMENT(n, field) sizeof(Elf32_Ehdr) + n * sizeof(Elf32_Phdr) + offsetof(Elf32_Phdr, field), 4
+#define SEGMENT(n, field)                                                                          \
+    sizeof(Elf32_Ehdr) + n * sizeof(Elf32_Phdr) + offsetof(Elf32_Phdr, field), 4
 
 static const struct {
     size_t offset, size;
@@ -110,6 +111,7 @@ static const struct {
 static GError *open_error(const char *path, const char *bytes, size_t size)
 {
     GError *error = NULL;
+    unlink(path);
     ck_assert(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     ck_assert_ptr_null(image_open(path, &(ImageOptions){.name = "their file"}, &error));
     ck_assert(g_str_has_prefix(error->message, "their file: "));
@@ -143,11 +145,16 @@ START_TEST(a_damaged_file_is_refused_with_the_cause)
 }
 END_TEST
 
-/* -N puts every section in one segment that allows everything. */
+static const char *const linkers[] = {
+    "arm-none-eabi-gcc -nostdlib",
+    /* This puts every section in one segment that allows everything. */
+    "echo 'SECTIONS { .text 0x8000 : { *(.text) } .rodata : { *(.rodata) } .data : { *(.data) } }' "
+    "> p.ld && arm-none-eabi-gcc -nostdlib -T p.ld",
+};
+
 START_TEST(sections_keep_their_own_permissions)
 {
-    g_autoptr(Linked) linked = linked_build(
-        _i ? "arm-none-eabi-gcc -nostdlib -Wl,-N" : "arm-none-eabi-gcc -nostdlib", "p.s", sections);
+    g_autoptr(Linked) linked = linked_build(linkers[_i], "p.s", sections);
     Image *image = linked_open(linked);
     for (int run = 0; run < 2; run++) {
         g_autoptr(Machine) m = launch(image, (LaunchOptions){0});
@@ -196,7 +203,8 @@ START_TEST(the_stack_is_laid_out_as_linux_does_it)
     ck_assert_ptr_null(try_launch(image, (LaunchOptions){argv, .stack_size = 4096}, &error));
     assert_mentions(error, "--stack-size");
     g_clear_error(&error);
-    ck_assert_ptr_null(try_launch(image, (LaunchOptions){.stack_size = 2u << 30, .heap_size = 2u << 30}, &error));
+    ck_assert_ptr_null(
+        try_launch(image, (LaunchOptions){.stack_size = 2u << 30, .heap_size = 2u << 30}, &error));
     assert_mentions(error, "do not fit");
 }
 END_TEST
@@ -211,7 +219,8 @@ START_TEST(a_stripped_program_refuses_arguments_that_it_would_lose)
     char *lost[] = {"a b", "", "'a", too_long};
     for (size_t i = 0; i < G_N_ELEMENTS(lost); i++) {
         g_autoptr(GError) error = NULL;
-        ck_assert_ptr_null(try_launch(image, (LaunchOptions){.argv = (char *[]){"p", lost[i], NULL}}, &error));
+        ck_assert_ptr_null(
+            try_launch(image, (LaunchOptions){.argv = (char *[]){"p", lost[i], NULL}}, &error));
         assert_mentions(error, "stripped");
     }
 }
@@ -224,7 +233,8 @@ START_TEST(nosys_is_recognised_unless_it_has_a_way_to_print)
     g_autoptr(Linked) linked = linked_build(_i == 1 ? "arm-none-eabi-gcc --specs=nosys.specs -s"
                                                     : "arm-none-eabi-gcc --specs=nosys.specs",
                                             "p.c", source);
-    ck_assert_int_eq(image_runtime(linked_open(linked)), _i == 2 ? RUNTIME_SEMIHOSTING : RUNTIME_NOSYS);
+    ck_assert_int_eq(image_runtime(linked_open(linked)),
+                     _i == 2 ? RUNTIME_SEMIHOSTING : RUNTIME_NOSYS);
 }
 END_TEST
 
@@ -280,13 +290,15 @@ START_TEST(a_dynamic_program_starts_in_its_interpreter)
     ck_assert_uint_eq(auxv_value(m, AT_PHDR), image_bias(image) + sizeof(Elf32_Ehdr));
     uint32_t base = auxv_value(m, AT_BASE);
     ck_assert_uint_eq(word_at(m, base), 0x464c457f);
-    ck_assert_uint_eq(m->cpu.r[REG_PC] | m->cpu.thumb, base + word_at(m, base + offsetof(Elf32_Ehdr, e_entry)));
+    ck_assert_uint_eq(m->cpu.r[REG_PC] | m->cpu.thumb,
+                      base + word_at(m, base + offsetof(Elf32_Ehdr, e_entry)));
     ck_assert_uint_eq(permissions_at(m, auxv_value(m, AT_RANDOM) + 15), RW);
     ck_assert_uint_eq(permissions_at(m, address_of(image, "variable") | 0xfff), RW);
     ck_assert_uint_eq(permissions_at(m, layout.heap_start), 0);
 
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(image_open(linked->path, &(ImageOptions){.sysroot = linked->folder}, &error));
+    ck_assert_ptr_null(
+        image_open(linked->path, &(ImageOptions){.sysroot = linked->folder}, &error));
     assert_mentions(error, "--sysroot");
 }
 END_TEST

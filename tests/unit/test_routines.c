@@ -110,7 +110,8 @@ START_TEST(each_instruction_is_in_its_routine)
     g_auto(GStrv) lines = g_strsplit(programs[_i], "\n", 0);
     MachineConfig config = machine_default_config();
     Layout layout;
-    Machine *m = image_launch(linked->image, &config, &(LaunchOptions){.stack_size = 4096}, &layout, NULL);
+    Machine *m =
+        image_launch(linked->image, &config, &(LaunchOptions){.stack_size = 4096}, &layout, NULL);
 
     uint32_t table = symbol_named(linked->image, "line_starts")->address;
     for (guint i = 0; lines[i + 1]; i++) {

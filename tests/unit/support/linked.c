@@ -15,7 +15,8 @@ Linked *linked_build(const char *command, const char *name, const char *source)
     g_autofree char *messages = NULL;
     char *words[] = {"/bin/sh", "-c", line, NULL};
     int status;
-    ck_assert(g_spawn_sync(linked->folder, words, NULL, 0, NULL, NULL, NULL, &messages, &status, NULL));
+    ck_assert(
+        g_spawn_sync(linked->folder, words, NULL, 0, NULL, NULL, NULL, &messages, &status, NULL));
     ck_assert_msg(status == 0, "%s: %s", line, messages);
     return linked;
 }

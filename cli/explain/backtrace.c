@@ -12,7 +12,9 @@ static bool is_users(const Machine *m, uint32_t address)
 UserPlace place_of_stop(Image *image, const Machine *m, const Stop *stop)
 {
     const CallStack *calls = &m->calls;
-    if (is_users(m, stop->pc))
+    /* The host may put the blame on a call that is still under way. */
+    bool within_call = !is_users(m, m->cpu.r[REG_PC]) && !is_users(m, calls->top->entry);
+    if (is_users(m, stop->pc) && !within_call)
         return (UserPlace){stop->pc, calls->top, 0, true};
     for (const Frame *frame = calls->top;; frame--) {
         if (is_users(m, frame->entry)) { /* it went to the library by a branch */

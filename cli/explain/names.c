@@ -93,7 +93,7 @@ Phrase name_of_value(Image *image, uint32_t value)
 {
     /* A number that merely happens to fall within code is still a number. */
     const Symbol *symbol = value >= SMALLEST_LIKELY_ADDRESS ? symbol_at(image, value) : NULL;
-    if (symbol && symbol->users && (!symbol->code || symbol->address == (value & ~1u)))
+    if (symbol && symbol->users && !g_str_has_prefix(symbol->name, ".L") && (!symbol->code || symbol->address == (value & ~1u)))
         return name_of_address(image, value);
     if ((int32_t)value >= -LARGEST_DECIMAL && (int32_t)value <= LARGEST_DECIMAL)
         return phrase("%d", (int32_t)value);

@@ -60,7 +60,9 @@ RegisterSet insn_writes(const Insn *insn)
     if (insn->op == OP_BL || insn->op == OP_BLX)
         set |= set_of(REG_LR);
     if (op_unit(insn->op) == UNIT_BRANCH)
-        set |= set_of(REG_PC);
+        set |= register_set(REG_PC);
+    if (op_unit(insn->op) >= UNIT_VFP && insn_writes_d8_d15(insn))
+        set |= SET_D8_D15;
     return set;
 }
 

@@ -1,12 +1,12 @@
 #include "tests/conformance/differential/trial.h"
 
 #include "sim/compiler.h"
+#include "sim/exec/vfp/fpscr.h"
 
 #include <string.h>
 
-/* NZCV, QC, AHP, DN, FZ and the rounding mode; and the cumulative exception flags. */
+/* NZCV, QC, AHP, DN, FZ and the rounding mode. */
 #define FPSCR_CONTROLS 0xffc00000
-#define FPSCR_CUMULATIVE 0x0000009f
 
 static uint32_t below(GRand *random, uint32_t limit)
 {
@@ -123,7 +123,9 @@ static void choose_status(Cpu *cpu, GRand *random)
     uint32_t flags_and_masks = g_rand_int(random) & (0xf80f0000 | CPSR_MASKS);
     cpu_set_status(cpu, flags_and_masks | modes[below(random, COUNT_OF(modes))]);
     cpu->fpscr = one_in(random, 2) ? g_rand_int(random) & FPSCR_CONTROLS : 0;
-    cpu->fpscr |= one_in(random, 8) ? g_rand_int(random) & FPSCR_CUMULATIVE : 0;
+    cpu->fpscr |= one_in(random, 8) ? g_rand_int(random) & FPSCR_EXCEPTIONS : 0;
+    /* The host's arithmetic is used far more once this is set. */
+    cpu->fpscr |= one_in(random, 3) ? FPSCR_INEXACT : 0;
 }
 
 static bool is_for_m_profile(Op op)

@@ -70,6 +70,11 @@ static bool is_privileged(const Cpu *cpu)
     return cpu->system.mode != MODE_USER && !(cpu->system.control & CONTROL_UNPRIVILEGED);
 }
 
+bool system_require_privilege(Machine *m)
+{
+    return is_privileged(&m->cpu) || needs_privilege(m);
+}
+
 /* Status registers. */
 
 /* An MRS reads this register, and an MSR writes these bits of it. */

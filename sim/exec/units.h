@@ -11,6 +11,9 @@ bool system_execute(Machine *m, const Insn *insn);
 bool vfp_execute(Machine *m, const Insn *insn);
 bool neon_execute(Machine *m, const Insn *insn);
 
+/* For an instruction that only privileged code may run. False once it has stopped the machine. */
+bool system_require_privilege(Machine *m);
+
 typedef struct Alignment {
     uint8_t bytes;
     bool always; /* it faults on every ARM, so the align check has no say */

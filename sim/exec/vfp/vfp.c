@@ -150,6 +150,18 @@ static void write_fpscr(Cpu *cpu, uint32_t value)
     cpu->fpscr = value & writable;
 }
 
+static bool move_system_register(Machine *m, const Insn *insn)
+{
+    Cpu *cpu = &m->cpu;
+    if (insn->imm != VFP_FPSCR && !system_require_privilege(m))
+        return false;
+    if (insn->op == OP_VMRS)
+        cpu->r[insn->rd] = read_system_register(cpu, insn->imm);
+    else if (insn->imm == VFP_FPSCR)
+        write_fpscr(cpu, cpu->r[insn->rn]);
+    return true;
+}
+
 static bool transfer(Machine *m, const Insn *insn, uint32_t address, uint32_t size)
 {
     static const Alignment word = {.bytes = 4, .always = true};
@@ -181,17 +193,13 @@ bool vfp_execute(Machine *m, const Insn *insn)
     case OP_VSTM:
         return transfer_multiple(m, insn);
     case OP_VMRS:
-        cpu->r[insn->rd] = read_system_register(cpu, insn->imm);
-        break;
     case OP_VMSR:
-        if (insn->imm == VFP_FPSCR)
-            write_fpscr(cpu, cpu->r[insn->rn]);
-        break;
+        return move_system_register(m, insn);
     default:
         if (cpu->fpscr & FPSCR_LENGTH)
             execute_short_vector(cpu, *insn);
         else
             execute_scalar(cpu, insn);
+        return true;
     }
-    return true;
 }

@@ -10,7 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Table *const tables[] = {&a32_table, &t16_table, &t32_table, &coprocessor_table, &vfp_table, &neon_table, &neon_transfer_table};
+static const Table *const tables[] = {&a32_table,          &t16_table, &t32_table,
+                                      &coprocessor_table,  &vfp_table, &neon_table,
+                                      &neon_transfer_table};
 
 /* Each row's first disagreements are enough to go on. */
 enum { REPORTS_FOR_A_ROW = 2 };

@@ -2,6 +2,7 @@
 #include "tests/conformance/differential/judge.h"
 
 #include "sim/compiler.h"
+#include "sim/exec/vfp/fpscr.h"
 
 typedef enum Where { IN_A32 = 1, IN_IT_BLOCK = 2, IN_T32 = IN_IT_BLOCK | 4 } Where;
 
@@ -32,11 +33,20 @@ static const struct {
     {IN_A32 | IN_T32, 0x0fff0f10, 0x0e080f10},
     /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
     {IN_T32, 0xff1f0000, 0xf80f0000},
+    /* What MVFR0-MVFR2 hold, and what FPEXC lets software change, is up to each processor. */
+    {IN_A32 | IN_T32, 0x0ffc0f10, 0x0ef40a10},
+    {IN_A32 | IN_T32, 0x0fff0f10, 0x0ee80a10},
+    /* It does not advance ITSTATE properly past a move of FPSID. */
+    {IN_IT_BLOCK, 0x0fef0f10, 0x0ee00a10},
 };
 
 bool is_settled(const Trial *trial)
 {
     const Cpu *cpu = &trial->before.cpu;
+    /* It converts from fixed point in FPSCR's rounding mode. The manual always rounds to nearest.
+     */
+    if (trial->insn.op == OP_VCVT_FROM_FIXED && cpu->fpscr & FPSCR_ROUNDING)
+        return true;
     Where where = !cpu->thumb ? IN_A32 : cpu->it ? IN_IT_BLOCK : IN_T32 & ~IN_IT_BLOCK;
     for (size_t i = 0; i < COUNT_OF(settled); i++)
         if (settled[i].where & where && (trial->encoding & settled[i].mask) == settled[i].bits)

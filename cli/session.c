@@ -5,13 +5,15 @@
 #include "cli/terminal.h"
 #include "loader/symbols.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum {
     DEFAULT_STACK_SIZE = 8 << 20,
     DEFAULT_HEAP_SIZE = 256 << 20,
-    SLICE = 1 << 18, /* instructions between looks for Ctrl-C: a blink even when tracing */
+    SLICE = 1 << 18,       /* instructions between looks for Ctrl-C: a blink even when tracing */
+    SLICES_PER_FLUSH = 64, /* so that a pipe sees what was printed before a long computation */
 };
 
 SessionConfig session_default_config(void)
@@ -35,6 +37,11 @@ static bool find_label(void *image, uint32_t address, Label *label)
         return false;
     *label = (Label){.name = symbol->name, .address = symbol->address, .size = symbol->size};
     return true;
+}
+
+static bool holds_numbers(void *image, uint32_t address)
+{
+    return symbol_holds_numbers(image, symbol_at(image, address));
 }
 
 static void pass_on_warning(void *context, G_GNUC_UNUSED const Machine *m, const Stop *warning)
@@ -64,6 +71,7 @@ static void complete_host_config(Session *session)
     host->stack_end = session->layout.stack_end;
     host->initial_sp = session->layout.initial_sp;
     host->find_label = find_label;
+    host->holds_numbers = holds_numbers;
     host->label_context = session->image;
 }
 
@@ -88,7 +96,9 @@ Session *session_start(Image *image, const SessionConfig *config, GError **error
 const Stop *session_run(Session *session)
 {
     Machine *m = session->machine;
-    while (machine_run(m, SLICE)->reason == STOP_NONE) {
+    for (unsigned slices = 1; machine_run(m, SLICE)->reason == STOP_NONE; slices++) {
+        if (slices % SLICES_PER_FLUSH == 0)
+            host_flush(session->host, NULL);
         if (interrupt_signal()) {
             m->stop = (Stop){.reason = STOP_INTERRUPTED, .pc = m->cpu.r[REG_PC]};
             break;
@@ -97,7 +107,9 @@ const Stop *session_run(Session *session)
     /* Lost output outweighs a normal exit, but a fault is still the thing to report. */
     g_autoptr(GError) error = NULL;
     if (!host_flush(session->host, &error) && stop_is_exit(&m->stop)) {
-        m->stop = (Stop){.reason = STOP_HOST_ERROR, .pc = m->stop.pc};
+        m->stop = error->code == G_FILE_ERROR_PIPE
+                      ? (Stop){.reason = STOP_SIGNAL, .pc = m->stop.pc, .value = SIGPIPE}
+                      : (Stop){.reason = STOP_HOST_ERROR, .pc = m->stop.pc};
         g_strlcpy(m->stop.text, error->message, sizeof m->stop.text);
     }
     return &m->stop;

@@ -97,6 +97,16 @@ bool line_of_symbol(Image *image, const Symbol *symbol, SourceLine *line)
     return declaration || (symbol->code && line_of_instruction(image, symbol->address, line));
 }
 
+bool symbol_holds_numbers(Image *image, const Symbol *symbol)
+{
+    static const char *const numeric[] = {".word",   ".long",   ".int",  ".4byte", ".hword",
+                                          ".short",  ".2byte",  ".quad", ".8byte", ".float",
+                                          ".single", ".double", NULL};
+    const Declaration *declaration = symbol->users ? declaration_of(image, symbol) : NULL;
+    return declaration && declaration->directive &&
+           g_strv_contains(numeric, declaration->directive);
+}
+
 const char *line_text(Image *image, const SourceLine *line)
 {
     const GPtrArray *lines = source_lines(image, line->path);

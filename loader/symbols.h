@@ -32,6 +32,9 @@ const Symbol *symbol_routine_at(Image *image, uint32_t address);
 bool line_of_instruction(Image *image, uint32_t address, SourceLine *line);
 bool line_of_symbol(Image *image, const Symbol *symbol, SourceLine *line);
 
+/* Whether the user declared a label with .word, .double or the like. */
+bool symbol_holds_numbers(Image *image, const Symbol *symbol);
+
 /* The line as written, without its line end or a byte-order mark. */
 const char *line_text(Image *image, const SourceLine *line);
 

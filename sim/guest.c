@@ -61,7 +61,7 @@ bool guest_check(Machine *m, uint32_t address, uint32_t size, Access access)
     ShadowSummary shadow;
     if (!access_permitted(m, address, size, access, &shadow))
         return false;
-    if (shadow.any & SHADOW_POISON && !step_is_hand(m) && check_library_call(m))
+    if (shadow.any & SHADOW_POISON && access == ACCESS_READ && check_library_call(m))
         return check_report(
             m,
             (Stop){.reason = STOP_HEAP_BOUNDS, .address = address, .size = size, .access = access});

@@ -29,7 +29,6 @@ typedef struct HostLimits {
 typedef struct Label {
     const char *name;
     uint32_t address, size;
-    bool numeric; /* declared with .word, .double or the like */
 } Label;
 
 typedef struct HostConfig {
@@ -44,6 +43,8 @@ typedef struct HostConfig {
     HostLimits limits;
     /* Finds the user's data label that holds an address. May be NULL. */
     bool (*find_label)(void *context, uint32_t address, Label *label);
+    /* Whether that label was declared with .word, .double or the like. Slow; may be NULL. */
+    bool (*holds_numbers)(void *context, uint32_t address);
     void *label_context;
 } HostConfig;
 

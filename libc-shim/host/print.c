@@ -268,7 +268,10 @@ static bool check_string(Printer *printer, uint32_t address, const GString *text
     Label label;
     if (!call->frame || call->garbled)
         return true;
-    if (!looks_like_text(text) && host_find_label(call->host, address, &label) && label.numeric &&
+    const HostConfig *config = &call->host->config;
+    if (config->holds_numbers && !looks_like_text(text) &&
+        host_find_label(call->host, address, &label) &&
+        config->holds_numbers(config->label_context, address) &&
         !format_report(call, address, STRING_HINT, "%s was given %s, which is not a string",
                        format_subject(call), label.name))
         return false;

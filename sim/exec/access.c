@@ -55,7 +55,9 @@ bool access_permitted(Machine *m, uint32_t address, uint32_t size, Access access
     unsigned needed = access == ACCESS_WRITE ? SHADOW_WRITE : SHADOW_READ;
     if (!(shadow->all & needed) && !report_denied(m, address, size, access))
         return false;
-    if (shadow->any & SHADOW_POISON && step_is_hand(m))
+    /* The library's stores are exact, but it may load a whole word to get at a string's end. */
+    if (shadow->any & SHADOW_POISON &&
+        (step_is_hand(m) || (access == ACCESS_WRITE && check_library_call(m))))
         return check_report(m, describe(STOP_HEAP_BOUNDS, address, size, access));
     return true;
 }

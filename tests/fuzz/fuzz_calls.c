@@ -15,11 +15,12 @@
 #include <unistd.h>
 
 static char *outer, *folder; /* the guest's folder is inside the other */
-static bool guarding;
+static bool guarding, folder_is_fresh;
 
 static const char *guarded(const char *path)
 {
     if (guarding) {
+        folder_is_fresh = false;
         g_autofree char *plain = g_canonicalize_filename(path, NULL);
         if (!g_str_has_prefix(plain, folder) || strstr(plain, "/way-out/"))
             g_error("the guest reached %s", path);
@@ -66,6 +67,7 @@ static void renew_folder(void)
     g_autofree char *link = g_build_filename(folder, "way-out", NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0 || symlink(outer, link) != 0)
         g_error("cannot make %s", link);
+    folder_is_fresh = true;
 }
 
 enum { FILLED = 256, RESULTS = 4 };
@@ -145,7 +147,8 @@ static void make_call(Run *run)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static char *const words[] = {"program", "two words", NULL};
-    renew_folder();
+    if (!folder_is_fresh)
+        renew_folder();
     HostConfig config = {.argv = words,
                          .directory = folder,
                          .linux_program = size % 2,

@@ -127,6 +127,11 @@ def test_a_program_may_define_a_name_that_the_library_has(folder):
     assert folder.armlet("run", "p.c").stdout == "<a>b"
 
 
+def test_glibcs_streams_exist_without_start_up_code(folder):
+    code = "_start: adr r0, text; ldr r1, =stdout; ldr r1, [r1]; bl fputs; mov r0, #0; bl exit\n"
+    assert folder.armlet("run", folder.write("p.s", code + 'text: .asciz "hi"\n')).stdout == "hi"
+
+
 def test_a_listing_from_a_linux_compiler_runs(folder):
     body = r"""
         char word[16];

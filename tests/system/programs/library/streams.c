@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-ssize_t getline(char **text, size_t *capacity, FILE *stream);
-
 /* Every way of reading takes up where the last left off. */
 static void read_mixed(FILE *in)
 {
@@ -63,6 +61,7 @@ static void use_file(void)
 
     char line[16];
     file = fopen("scratch.txt", "a+");
+    rewind(file);
     printf("%s", fgets(line, sizeof line, file));
     fseek(file, 0, SEEK_END);
     fwrite("!?", 1, 2, file);

@@ -4,6 +4,7 @@
 #include "libc-shim/host/armsim.h"
 #include "libc-shim/host/clock.h"
 #include "libc-shim/host/files.h"
+#include "libc-shim/host/linux/linux.h"
 #include "libc-shim/host/trap.h"
 
 /* Semihosting 2.0, section 4. */
@@ -28,7 +29,7 @@ static bool dispatch(Host *host, const Insn *insn)
         return machine_stop(host->m, (Stop){.reason = STOP_BKPT, .value = insn->imm});
     if (armsim_claims(host, insn->imm))
         return armsim_call(host, insn->imm);
-    return host_stop(host, STOP_UNSUPPORTED, NULL, "Linux system call %u", cpu->r[7]) != STOPPED;
+    return linux_call(host, insn->imm);
 }
 
 static bool answer_trap(void *context, Machine *m, const Insn *insn)
@@ -69,6 +70,7 @@ void host_destroy(Host *host)
 {
     if (!host)
         return;
+    linux_end(host);
     files_end(host);
     g_string_free(host->text, TRUE);
     g_string_free(host->format, TRUE);

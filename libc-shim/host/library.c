@@ -4,6 +4,7 @@
 #include "libc-shim/host/clock.h"
 #include "libc-shim/host/format.h"
 #include "libc-shim/host/input.h"
+#include "libc-shim/host/linux/linux.h"
 #include "libc-shim/host/newlib.h"
 #include "libc-shim/host/output.h"
 #include "libc-shim/host/paths.h"
@@ -35,15 +36,13 @@ static Result store_time(Host *host, ShimClock clock, uint32_t address)
  * it is a listing of newlib's, whose numbers for creating a file make no sense as Linux's. */
 static int open_flags(const Host *host, ShimCall call, uint32_t flags)
 {
-    enum { LINUX_CREAT = 0100, LINUX_EXCL = 0200, LINUX_TRUNC = 01000, LINUX_APPEND = 02000 };
+    enum { LINUX_CREAT = 0100 };
     int as_newlib = newlib_open_flags_to_host(flags);
     bool newlibs =
         !(flags & LINUX_CREAT) && as_newlib & O_CREAT && as_newlib & (O_TRUNC | O_APPEND);
     if (call != SHIM_OPEN_DIRECTLY || newlibs || !check_library_call(host->m))
         return as_newlib;
-    return (int)(flags & O_ACCMODE) | (flags & LINUX_CREAT ? O_CREAT : 0) |
-           (flags & LINUX_EXCL ? O_EXCL : 0) | (flags & LINUX_TRUNC ? O_TRUNC : 0) |
-           (flags & LINUX_APPEND ? O_APPEND : 0);
+    return linux_open_flags_to_host(flags);
 }
 
 static Result store_status(Host *host, Result found, const struct stat *status, uint32_t address)

@@ -52,7 +52,8 @@ struct Host {
     int64_t started, slept; /* nanoseconds */
     GRand *random;
 
-    uint32_t heap; /* where the checked heap's record is, if it exists at this moment */
+    uint32_t heap;        /* where the checked heap's record is, if it exists at this moment */
+    struct Linux *kernel; /* made at the first Linux call */
     int semihosting_error;
     unsigned reads_past_end;
     enum { DIALECT_UNKNOWN, DIALECT_LINUX, DIALECT_ARMSIM } dialect;

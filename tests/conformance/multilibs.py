@@ -8,6 +8,11 @@ from runner import COMPILER, Outcome, Program, Runner, parse_options, run
 
 SOURCE = Path(__file__).resolve().with_name("workout.c")
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os", "-Og", "-Ofast"]
+BUILDS = [
+    *(f"--specs=rdimon.specs {level}" for level in LEVELS),
+    "--specs=rdimon.specs --specs=nano.specs -u _printf_float -Os",
+    "--specs=picolibc.specs --oslib=semihost --crt0=semihost -Os",
+]
 
 # These share another target's libraries, but have instructions of their own.
 MORE_TARGETS = [
@@ -35,7 +40,9 @@ def native_output() -> bytes:
 def main() -> bool:
     options = parse_options(__doc__)
     expected = native_output()
-    programs = [Program(SOURCE, (*target, level)) for target in targets() for level in LEVELS]
+    programs = [
+        Program(SOURCE, (*target, *build.split())) for target in targets() for build in BUILDS
+    ]
     totals = Runner(options, lambda _elf: expected).judge_all(programs)
     return set(totals) == {Outcome.PASSED}
 

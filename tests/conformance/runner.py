@@ -1,12 +1,14 @@
 """Builds programs with the stock toolchain, and holds armlet to a reference's results on them.
 
-Each ELF, the reference's verdict on it, and the armlet binary that last passed it are kept on disk,
+Each ELF, the reference's output for it, and the armlet binary that last passed it are kept on disk,
 so an interrupted run resumes, and a rebuilt armlet only repeats its own part.
 """
 import argparse
 import hashlib
 import os
 import random
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,7 +21,9 @@ from pathlib import Path
 
 COMPILER = "arm-none-eabi-gcc"
 TIMEOUT_SECONDS = 300
-TIMED_OUT = -1000
+
+# Each machine puts the stack where it likes.
+ADDRESS = re.compile(rb"0x[0-9a-f]{5,8}\b")
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[bytes]:
                 command, cwd=folder, input=b"", capture_output=True, timeout=TIMEOUT_SECONDS
             )
         except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(command, TIMED_OUT, b"", b"timed out")
+            return subprocess.CompletedProcess(command, -signal.SIGKILL, b"", b"timed out")
 
 
 def save(path: Path, contents: bytes) -> None:
@@ -89,22 +93,17 @@ class Runner:
 
     def prepare(self, program: Program, elf: Path) -> Outcome | None:
         """Builds the ELF and saves its expected output, or says why armlet cannot be judged."""
-        expected, excuse = elf.with_suffix(".expected"), elf.with_suffix(".excuse")
-        if excuse.exists():
-            return Outcome[excuse.read_text()]
+        expected = elf.with_suffix(".expected")
         if expected.exists():
             return None
-        linking = ("--specs=rdimon.specs", "-Wl,--gc-sections,--strip-debug", "-lm")
-        built = run(COMPILER, *program.flags, program.source, *linking, "-o", elf)
-        if built.returncode < 0:
-            sys.exit(f"the compiler was stopped on {program}")
-        output = self.reference(elf) if built.returncode == 0 else None
-        if output is not None:
-            save(expected, output)
-            return None
-        outcome = Outcome.NOT_BUILT if built.returncode else Outcome.NO_REFERENCE
-        save(excuse, outcome.name.encode())
-        return outcome
+        linking = ("-Wl,--gc-sections,--strip-debug", "-lm", "-o", elf)
+        if run(COMPILER, *program.flags, program.source, *linking).returncode != 0:
+            return Outcome.NOT_BUILT
+        output = self.reference(elf)
+        if output is None:
+            return Outcome.NO_REFERENCE
+        save(expected, output)
+        return None
 
     def judge(self, program: Program) -> Outcome:
         elf = self.elf_path(program)
@@ -115,7 +114,8 @@ class Runner:
             return Outcome.PASSED
         # newlib's tmpnam() makes its names in /tmp.
         done = run(self.options.armlet, "run", "--allow-dir", "/tmp", elf)
-        same_output = done.stdout == elf.with_suffix(".expected").read_bytes()
+        expected = elf.with_suffix(".expected").read_bytes()
+        same_output = ADDRESS.sub(b"", done.stdout) == ADDRESS.sub(b"", expected)
         if done.returncode == 0 and same_output:
             save(passed_by, self.armlet_digest)
             return Outcome.PASSED

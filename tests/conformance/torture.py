@@ -1,5 +1,6 @@
 """GCC's gcc.c-torture/execute, with ieee: what passes under qemu-arm must pass under armlet."""
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ LEVELS = ["-O0", "-O1", "-O2", "-O3"]
 
 # A test's own options, where they are not for some other target only.
 DIRECTIVE = re.compile(r'dg-(?:additional-)?options\s+(?:\{\s*)?"([^"]*)"\s*\}')
+SCRIPT_FLAGS = re.compile(r"^lappend additional_flags (.*)", re.MULTILINE)
 
 
 def unpack(cache: Path) -> Path:
@@ -36,13 +38,17 @@ def unpack(cache: Path) -> Path:
 
 def own_flags(source: Path) -> list[str]:
     flags = " ".join(DIRECTIVE.findall(source.read_text(encoding="latin-1"))).split()
-    return ["-fno-inline", *flags] if source.parent.name == "ieee" else flags  # as ieee.exp does
+    if source.parent.name == "ieee":
+        flags.append("-fno-inline")  # as ieee.exp does
+    if (script := source.with_suffix(".x")).exists():
+        flags += shlex.split(" ".join(SCRIPT_FLAGS.findall(script.read_text())))
+    return flags
 
 
 def variants(source: Path) -> list[Program]:
     extra = own_flags(source)
     return [
-        Program(source, (*target.split(), level, "-w", *extra))
+        Program(source, (*target.split(), level, "-w", "--specs=rdimon.specs", *extra))
         for target in TARGETS
         for level in LEVELS
     ]

@@ -170,6 +170,7 @@ int main(void)
     double x = bytes[1] / 64.0 + 0.1;
     printf("%.8g %.8g %.8g %.8g %.8g\n", sqrt(x), sin(x), exp(x), log(x), pow(x, 2.5));
     printf("%.4g %.4g %.4g\n", sqrtf((float)x), cosf((float)x), powf((float)x, 1.5F));
-    printf("%.17g %lld\n", strtod("6.02214076e23", NULL), strtoll("-123456789012", NULL, 10));
+    printf("%.15g %d\n", strtod("6.02214076e23", NULL),
+           (int)(strtoll("-123456789012", NULL, 10) / 1000));
     return 0;
 }

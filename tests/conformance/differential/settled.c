@@ -27,10 +27,11 @@ static const struct {
     /* It does not advance ITSTATE properly past ISB, or past a banked MSR or MRS. */
     {IN_IT_BLOCK, 0xfffffff0, 0xf3bf8f60},
     {IN_IT_BLOCK, 0xff80d020, 0xf3808020},
-    /* Unallocated cache and TLB operations are unpredictable. It traps them, and armlet does not.
-     */
+    /* It traps unallocated cache and TLB operations, which the manual leaves unpredictable. */
     {IN_A32 | IN_T32, 0x0fff0f10, 0x0e070f10},
     {IN_A32 | IN_T32, 0x0fff0f10, 0x0e080f10},
+    /* It takes LDC and STC for MRRC and MCRR. Coprocessor 15 has no LDC or STC. */
+    {IN_A32 | IN_T32, 0x0e000e00, 0x0c000e00},
     /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
     {IN_T32, 0xff1f0000, 0xf80f0000},
     /* What MVFR0-MVFR2 hold, and what FPEXC lets software change, is up to each processor. */

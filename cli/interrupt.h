@@ -6,6 +6,10 @@
 /* A signal that this process was told to ignore stays ignored. */
 void interrupt_catch(void);
 
+/* The same, and once a signal has come no system call waits for more than a second: for a command
+ * that could otherwise go on to wait for input, or for a reader that has stalled. */
+void interrupt_catch_urgently(void);
+
 /* Asks for a stop as if this signal had arrived. */
 void interrupt_request(int number);
 

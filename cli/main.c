@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 static const struct Command {
     const char *name;
@@ -43,8 +45,17 @@ static void do_nothing(G_GNUC_UNUSED int number)
 {
 }
 
+/* Otherwise the next file to be opened would stand in for a closed stream. These fail when used. */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
+    fill_closed_streams();
     /* A write that cannot be done then fails, and is reported. Unlike SIG_IGN, a handler does not
      * pass to the tools that armlet starts. */
     struct sigaction quietly = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};

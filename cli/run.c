@@ -55,11 +55,10 @@ static void executed(void *context, const Machine *m, const Executed *what)
     Run *run = context;
     if (run->profile)
         profiler.executed(run->profile_state, m, what);
-    if (run->tracer && !ferror_unlocked(stderr)) {
+    if (run->tracer && !ferror_unlocked(stderr))
         run->tracer->executed(run->trace_state, m, what);
-        if (ferror_unlocked(stderr) && !interrupt_signal())
-            interrupt_request(SIGPIPE); /* nobody is reading any more */
-    }
+    else if (run->tracer && !interrupt_signal())
+        interrupt_request(SIGPIPE); /* nobody is reading the trace any more */
 }
 
 static bool has_users_code(const Image *image)
@@ -147,7 +146,7 @@ static int run_image(Run *run, const Options *options, Image *image)
         return terminal_error("%s", error->message);
     if (watching)
         start_watching(run, session);
-    interrupt_catch();
+    interrupt_catch_urgently();
     return run_session(run, session);
 }
 

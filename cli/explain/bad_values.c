@@ -26,10 +26,11 @@ static void explain_uninit(Report *r)
     report_headline(r, "a value that was never set %s", describe_use(r).text);
     if (stop->reg == STOP_REG_MEMORY)
         report_detail(r, "it is at 0x%08x, in %s that nothing has written", stop->address, memory);
-    else if (stop->reg == STOP_REG_FLAGS)
-        report_detail(r, stop->origin ? "the flags were set from it" : "it is in the flags");
     else
         report_detail(r, "it is in %s", name.text);
+    if (stop->reg == STOP_REG_FLAGS)
+        report_note(r, code_last_writer(r->image, r->m, stop->pc, STOP_REG_FLAGS),
+                    "the flags were set from it here");
 
     report_note(r, stop->origin, "it was loaded here, from %s that nothing had written (0x%08x)",
                 memory, stop->address);

@@ -28,8 +28,11 @@ static void explain_bad_return(Report *r, const char *because)
 {
     const Stop *stop = r->stop;
     report_headline(r, "%s does not return to its caller%s", r->routine.text, because);
-    report_detail(r, "it returns to %s", describe_value(r, stop->address).text);
-    report_detail(r, "the caller is at %s", describe_value(r, stop->expected).text);
+    /* What a library routine happened to leave in lr would only distract. */
+    if (stop->reason != STOP_RETURN_LOST_LR || code_is_users(&r->m->config.code, stop->address))
+        report_detail(r, "it returns to %s", describe_value(r, stop->address).text);
+    if (code_kind(&r->m->config.code, stop->expected) != CODE_LIBRARY)
+        report_detail(r, "it should return to %s", describe_value(r, stop->expected).text);
     if (stop->value || stop->reason == STOP_RETURN_ELSEWHERE)
         detail_sp(r, (int32_t)stop->value);
 }
@@ -45,8 +48,8 @@ static void explain_not_code(Report *r)
         report_hint(r, "put instructions after .text, and end each routine with a return");
         return;
     }
-    report_headline(r, "%s to 0x%08x, which is not code",
-                    r->insn.op == OP_BL || r->insn.op == OP_BLX ? "call" : "jump", stop->address);
+    bool call = r->insn.op == OP_BL || r->insn.op == OP_BLX;
+    report_headline(r, "%s to 0x%08x, which is not code", call ? "call" : "jump", stop->address);
     bool direct = r->insn.op == OP_B || r->insn.op == OP_BL;
     bool by_register = !r->place.callee &&
                        (r->insn.op == OP_BX || r->insn.op == OP_BLX || r->insn.op == OP_MOV) &&
@@ -56,7 +59,7 @@ static void explain_not_code(Report *r)
     else if (label)
         report_detail(r, "that is %s", describe_address(r, stop->address).text);
     bool returning = by_register ? r->insn.rm == REG_LR : r->insn.rn == REG_SP;
-    if (!direct && call_stack_depth(&r->m->calls))
+    if (!direct && !call && call_stack_depth(&r->m->calls))
         detail_sp(r, (int32_t)(r->m->cpu.r[REG_SP] - r->m->calls.top->sp));
     if (by_register && report_is_hand_written(r))
         report_note(r, code_last_writer(r->image, r->m, stop->pc, r->insn.rm),

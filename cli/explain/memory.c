@@ -166,7 +166,10 @@ static void explain_unmapped(Report *r)
         report_hint(r, "the base address is good, so check the offset that is added to it");
         return;
     }
-    if (spells_text(pointer, text)) {
+    if (pointer == HOST_JUNK) {
+        report_hint(r, "library calls change r0-r3 and r12: keep the address in one of r4-r11, or "
+                       "load it again");
+    } else if (spells_text(pointer, text)) {
         g_autofree char *escaped = g_strescape(text, NULL);
         report_detail(r, "as text, 0x%08x is \"%s\"", pointer, escaped);
         report_hint(r, "the contents of a string were used where its address is needed");

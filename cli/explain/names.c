@@ -89,13 +89,21 @@ Phrase name_of_line(Image *image, uint32_t address)
     return phrase("0x%08x", address & ~1u);
 }
 
+const Symbol *label_pointed_to(Image *image, uint32_t value)
+{
+    const Symbol *symbol = value >= SMALLEST_LIKELY_ADDRESS ? symbol_at(image, value) : NULL;
+    if (!symbol || !symbol->users || g_str_has_prefix(symbol->name, ".L"))
+        return NULL;
+    /* A number that merely happens to fall within code is still a number. */
+    return !symbol->code || symbol->address == (value & ~1u) ? symbol : NULL;
+}
+
 Phrase name_of_value(Image *image, uint32_t value)
 {
-    /* A number that merely happens to fall within code is still a number. */
-    const Symbol *symbol = value >= SMALLEST_LIKELY_ADDRESS ? symbol_at(image, value) : NULL;
-    if (symbol && symbol->users && !g_str_has_prefix(symbol->name, ".L") && (!symbol->code || symbol->address == (value & ~1u)))
-        return name_of_address(image, value);
-    if ((int32_t)value >= -LARGEST_DECIMAL && (int32_t)value <= LARGEST_DECIMAL)
-        return phrase("%d", (int32_t)value);
-    return phrase("0x%08x", value);
+    const Symbol *symbol = label_pointed_to(image, value);
+    if (symbol && symbol->address == (symbol->thumb ? value & ~1u : value))
+        return phrase("%s", symbol->name);
+    bool small = (int32_t)value >= -LARGEST_DECIMAL && (int32_t)value <= LARGEST_DECIMAL;
+    Phrase number = small ? phrase("%d", (int32_t)value) : phrase("0x%08x", value);
+    return symbol ? phrase("%s (%s)", number.text, name_of_address(image, value).text) : number;
 }

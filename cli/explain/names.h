@@ -38,7 +38,10 @@ Phrase name_of_address(Image *image, uint32_t address);
 /* "sum.s:10" for the user's own code, or else the address. */
 Phrase name_of_line(Image *image, uint32_t address);
 
-/* A value in its most telling short form: "-4", "table+8" or "0xdeadbeef". */
+/* The user's label that a value is likely to be a pointer to, or NULL. */
+const Symbol *label_pointed_to(Image *image, uint32_t value);
+
+/* A value in its most telling short form: "-4", "table", "91200 (table+8)" or "0xdeadbeef". */
 Phrase name_of_value(Image *image, uint32_t value);
 
 /* The line of an instruction, if it is the user's: a library's lines would help nobody. */

@@ -46,6 +46,8 @@ Phrase describe_value(const Report *r, uint32_t value)
     Phrase meaning = describe_address(r, value);
     if (*meaning.text)
         return phrase("0x%08x, %s", value, meaning.text);
+    if (value == HOST_JUNK)
+        return phrase("0x%08x, the junk that a library call leaves behind", value);
     if (value < 10)
         return phrase("%u", value);
     if ((int32_t)value > -0x100000 && (int32_t)value < 0x100000)

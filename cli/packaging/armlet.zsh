@@ -5,6 +5,7 @@ local program=${(Q)words[1]/#\~/$HOME} line name help
 local -a commands specs match mbegin mend
 local -a checks=(all align readonly fall-off return callee-saved stack-balance stack-align scratch
     uninit heap format div-zero)
+local -a settings=(${^checks}={off,warn,stop})
 
 if (( CURRENT == 2 )); then
     for line in ${(f)"$($program --help 2>/dev/null)"}; do
@@ -20,11 +21,11 @@ for line in ${(f)"$($program $words[1] --help 2>/dev/null)"}; do
     [[ $line =~ '^  (-., )?(--[a-z-]+)([[]=[^ ]+| [^ ]+)?  +(.*)' ]] || continue
     name=$match[2] help="[${match[4]//[][]/}]"
     case $name$match[3] in
-        --check*) specs+=("*$name=$help:setting:(${(j: :)${:-${^checks}={off,warn,stop}}})") ;;
-        --waive*) specs+=("*$name=$help:check:{compadd -S : -a checks}") ;;
-        --trace*) specs+=("$name=-$help::kind:(calls instructions)") ;;
-        *' DIR') specs+=("*$name=$help:folder:_files -/") ;;
-        *' '*) specs+=("*$name=$help:value:_files") ;;
+        --check*) specs+=("*$name=${help}:setting:($settings)") ;;
+        --waive*) specs+=("*$name=${help}:check:{compadd -S : -a checks}") ;;
+        --trace*) specs+=("$name=-${help}::kind:(calls instructions)") ;;
+        *' DIR') specs+=("*$name=${help}:folder:_files -/") ;;
+        *' '*) specs+=("*$name=${help}:value:_files") ;;
         *) specs+=("$name$help") ;;
     esac
 done

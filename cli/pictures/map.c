@@ -34,7 +34,7 @@ static void add_heap_and_stack(GArray *areas, const Session *session)
     if (heap_size)
         add_area(areas, (Area){layout->heap_start, layout->heap_end - 1, PERMIT_READ | PERMIT_WRITE,
                                "heap",
-                               taken == heap_size
+                               taken == heap_size || !taken
                                    ? phrase("grows up")
                                    : phrase("grows up; %s taken", name_of_size(taken).text)});
 

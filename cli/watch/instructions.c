@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { POSITION_WIDTH = 14, SOURCE_WIDTH = 28, DISASSEMBLY_WIDTH = 26, MOST_WORDS = 16 };
+enum { SOURCE_WIDTH = 28, DISASSEMBLY_WIDTH = 26, MOST_WORDS = 16 };
 
 /* All that is the same each time an instruction runs, worked out once. */
 typedef struct Known {
@@ -23,6 +23,7 @@ typedef struct Tracer {
     uint32_t address;                       /* which lay here */
     uint32_t library_entry, library_return; /* of the library call under way, if any */
     const char *separator;
+    int position_width;
 } Tracer;
 
 static void known_free(void *data)
@@ -55,10 +56,10 @@ static char *compact_source(const char *text, bool assembly)
 static char *lay_out(const Tracer *t, const char *position, const char *source, const char *code)
 {
     Text text = {g_string_new(NULL), t->out.colour};
-    text_add_styled(&text, STYLE_DIM, "%-*s ", POSITION_WIDTH, position);
+    text_add_styled(&text, STYLE_DIM, "%-*s ", t->position_width, position);
     if (strlen(source) > SOURCE_WIDTH) {
         text_add(&text, "%s\n", source);
-        text_add_styled(&text, STYLE_DIM, "%-*s ", POSITION_WIDTH, position);
+        text_add_styled(&text, STYLE_DIM, "%-*s ", t->position_width, position);
         source = "";
     }
     text_add(&text, "%-*s ", SOURCE_WIDTH, source);
@@ -83,6 +84,9 @@ static const Known *get_to_know(Tracer *t, const Machine *m, const Executed *wha
         compact_source(text ? text : "", code_kind(&m->config.code, what->address) == CODE_HAND);
     Phrase position = name_of_line(t->image, what->address);
     Phrase code = code_disassemble(t->image, m, what->address | what->thumb, what->before->it);
+    if (!t->position_width) /* with room for line numbers of three digits */
+        t->position_width =
+            (int)(known->line.file ? strlen(known->line.file) + 4 : strlen(position.text));
     known->with_source = lay_out(t, position.text, source, code.text);
     known->without_source = lay_out(t, position.text, "", code.text);
     g_hash_table_insert(t->known, GUINT_TO_POINTER(what->address), known);
@@ -101,6 +105,16 @@ static void add_change(Tracer *t, const char *place, const char *value)
     t->separator = ", ";
 }
 
+/* Hex for those who follow bits, and then the label or the decimal. */
+static Phrase show_value(const Tracer *t, uint32_t value)
+{
+    if (value < 10)
+        return (Phrase){{(char)('0' + value)}};
+    if (label_pointed_to(t->image, value))
+        return phrase("0x%x (%s)", value, name_of_address(t->image, value).text);
+    return phrase("0x%x (%d)", value, (int32_t)value);
+}
+
 static void add_registers(Tracer *t, const Cpu *before, const Cpu *now, RegisterSet written)
 {
     for (unsigned reg = 0; reg < REG_PC; reg++) {
@@ -108,8 +122,7 @@ static void add_registers(Tracer *t, const Cpu *before, const Cpu *now, Register
         if (value == before->r[reg] && !(written >> reg & 1))
             continue;
         add_change(t, name_of_register(reg).text,
-                   reg >= REG_SP ? phrase("0x%08x", value).text
-                                 : name_of_value(t->image, value).text);
+                   reg >= REG_SP ? phrase("0x%08x", value).text : show_value(t, value).text);
     }
     if (written & SET_FLAGS || cpu_nzcv(now) != cpu_nzcv(before))
         add_change(t, "flags", name_of_flags(now).text);
@@ -144,7 +157,7 @@ static void add_stores(Tracer *t, const Machine *m, const Executed *what)
         mem_peek(&m->memory, address, &value, MIN(what->access_size - done, 4));
         Phrase label = name_of_address(t->image, address);
         add_change(t, (*label.text ? phrase("[%s]", label.text) : phrase("[0x%08x]", address)).text,
-                   name_of_value(t->image, value).text);
+                   show_value(t, value).text);
     }
 }
 
@@ -161,9 +174,9 @@ static void end_line(Tracer *t)
 static void follow_library(Tracer *t, const Executed *what)
 {
     if (t->library_entry && what->address == t->library_return) {
-        text_add_styled(&t->out, STYLE_DIM, "%*s (%s returns r0 = %s)", POSITION_WIDTH, "",
+        text_add_styled(&t->out, STYLE_DIM, "%*s (%s returns r0 = %s)", t->position_width, "",
                         name_of_routine(t->image, t->library_entry).text,
-                        name_of_value(t->image, what->before->r[0]).text);
+                        show_value(t, what->before->r[0]).text);
         end_line(t);
         t->library_entry = 0;
     }

@@ -48,6 +48,10 @@ typedef struct HostConfig {
     void *label_context;
 } HostConfig;
 
+/* What a library call leaves in r1-r3 and r12. It is large, so that a counter which was left in one
+ * of them ends its loop. */
+enum { HOST_JUNK = 0x7badf00d };
+
 typedef struct Host Host;
 
 /* Installs itself as the machine's trap hook. The configuration's strings must outlive it. */

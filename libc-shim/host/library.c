@@ -15,9 +15,6 @@
 #include <limits.h>
 #include <string.h>
 
-/* Large, so that a counter which was left in one of these registers ends its loop. */
-enum { JUNK = 0x7badf00d };
-
 static Result move_break(Host *host, int32_t increment)
 {
     uint32_t old = break_get(host);
@@ -206,6 +203,6 @@ bool library_call(Host *host)
     if (result == STOPPED)
         return false;
     r[0] = (uint32_t)(result < 0 ? -newlib_error_from_host((int)-result) : result);
-    r[1] = r[2] = r[3] = r[REG_IP] = JUNK;
+    r[1] = r[2] = r[3] = r[REG_IP] = HOST_JUNK;
     return true;
 }

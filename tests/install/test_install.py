@@ -13,7 +13,12 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 
 
 def run(*words, cwd, **options):
-    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options}
+    options = {
+        "env": ENVIRONMENT,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+        **options,
+    }
     done = subprocess.run([str(word) for word in words], cwd=cwd, text=True, **options)
     assert done.returncode == 0, done.stdout
     return done.stdout
@@ -51,11 +56,15 @@ def use_as_a_student(place, prefix):
 
     assert armlet("run", "recursion.s") == "4! = 24\n"
     assert armlet("run", "p.c") == "4"
-    session = armlet("debug", "recursion.s", "--batch", "-ex", "break done", "-ex", "c", "-ex", "bt")
+    session = armlet(
+        "debug", "recursion.s", "--batch", "-ex", "break done", "-ex", "c", "-ex", "bt"
+    )
     assert "#4 " in session and " main " in session
     assert "\nrecursion.s,1,1," in armlet("grade", "--format", "csv", "cases", "recursion.s")
     assert (prefix / "share/bash-completion/completions/armlet").exists()
-    assert list(prefix.glob("share/zsh/*/_armlet")) and list(prefix.glob("share/man/man1/armlet.1*"))
+    assert list(prefix.glob("share/zsh/*/_armlet")) and list(
+        prefix.glob("share/man/man1/armlet.1*")
+    )
 
 
 def test_from_the_archive_and_its_package(place):

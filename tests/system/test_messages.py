@@ -118,7 +118,12 @@ MISTAKES = {
         "mov r0, #0\nbl strlen",
         "",
         139,
-        ["p.s:3: error: strlen's load", "bl strlen", "in strlen, called from main (p.s:3)", "value"],
+        [
+            "p.s:3: error: strlen's load",
+            "bl strlen",
+            "in strlen, called from main (p.s:3)",
+            "value",
+        ],
     ),
     "null in a tail call": (
         "bl length",
@@ -142,7 +147,14 @@ MISTAKES = {
         "mov r3, #0\nblx r3",
         "",
         139,
-        ["p.s:3: error: call to 0x00000000", "r3 = 0", "sp is 8 bytes too low", "p.s:2: note"],
+        ["p.s:3: error: call to 0x00000000", "r3 = 0", "p.s:2: note"],
+    ),
+    "wild jump": ("mov r3, #64\nbx r3", "", 139, ["p.s:3: error", "sp is 8 bytes too low"]),
+    "address lost in a call": (
+        "ldr r0, =format; mov r1, r0; bl printf\nldr r0, [r1]",
+        FORMAT,
+        139,
+        ["[scratch]", "p.s:3: error", "junk", "keep the address in one of r4-r11"],
     ),
     "no return": (
         "bl helper",
@@ -227,7 +239,7 @@ MISTAKES = {
         "cmp r7, #0\nbeq 1f\n1:",
         "",
         0,
-        ["warning: a value that was never set decides this branch [uninit]"],
+        ["warning: a value that was never set decides this branch [uninit]", "p.s:2: note"],
     ),
     "unset heap": (
         "mov r0, #4; bl malloc\nldr r0, [r0]\ncmp r0, #0\nmovne r0, #1",
@@ -265,7 +277,12 @@ MISTAKES = {
         139,
         ["p.s:3: error: printf's %s", "in printf, called from main (p.s:3)", "hint:"],
     ),
-    "sdiv": ("mov r1, #0\nsdiv r0, r0, r1", "", 0, ["p.s:3: warning: division by zero", "r1, is 0"]),
+    "sdiv": (
+        "mov r1, #0\nsdiv r0, r0, r1",
+        "",
+        0,
+        ["p.s:3: warning: division by zero", "r1, is 0"],
+    ),
     "undefined": ("udf #0", "", 132, ["p.s:2: error: undefined instruction 0xe7f000f0", "hint"]),
     "unpredictable": (".inst 0xe00f0190", "", 132, ["p.s:2: error", "0xe00f0190 unpredictable"]),
     "bkpt": ("bkpt #3", "", 133, ["p.s:2: error", "bkpt 3", "armlet debug"]),
@@ -324,7 +341,7 @@ def test_the_limit_names_the_loop(folder):
     "statement, status, said",
     [
         ("*(volatile int *)0 = 1;", 139, "a pointer is null"),
-        ("*(volatile char *)\"text\" = 1;", 139, "string literals"),
+        ('*(volatile char *)"text" = 1;', 139, "string literals"),
         ("for (;;);", 124, "endless loop"),
         ("volatile char big[1 << 24]; big[0] = 1;", 139, "large arrays"),
     ],

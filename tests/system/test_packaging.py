@@ -83,7 +83,11 @@ def test_completion(folder, name):
     folder.write("recursion.s", "")
     folder.write("functions/_armlet", (PACKAGING / "armlet.zsh").read_bytes())
     command, load = SHELLS[name]
-    environment = {"PATH": f"{ARMLET.parent}:/usr/bin:/bin", "TERM": "dumb", "HOME": str(folder.path)}
+    environment = {
+        "PATH": f"{ARMLET.parent}:/usr/bin:/bin",
+        "TERM": "dumb",
+        "HOME": str(folder.path),
+    }
     with pexpect.spawn(command, cwd=folder.path, env=environment, encoding="utf-8") as shell:
         shell.delaybeforesend = None
         shell.sendline(f'{load}; show() {{ echo "<$*>"; }}; show ready')

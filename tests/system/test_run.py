@@ -141,7 +141,9 @@ def test_stack_and_heap_sizes(folder):
 
 
 def test_map_adds_memory(folder):
-    folder.write("p.s", "main: ldr r1, =0xff200ffc\nmov r0, #9\nstr r0, [r1]\nldr r0, [r1]\nbx lr\n")
+    folder.write(
+        "p.s", "main: ldr r1, =0xff200ffc\nmov r0, #9\nstr r0, [r1]\nldr r0, [r1]\nbx lr\n"
+    )
     assert folder.armlet("run", "p.s", "--map", "0xff200000:4K").returncode == 9
     assert folder.armlet("run", "p.s", "--map", "0xff200000:4092").returncode == 139
 
@@ -149,7 +151,9 @@ def test_map_adds_memory(folder):
 def test_allow_dir(folder, tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     (elsewhere / "data").write_text("x")
-    folder.write("p.c", '#include <stdio.h>\nint main(int c, char **v) { return !fopen(v[1], "r"); }')
+    folder.write(
+        "p.c", '#include <stdio.h>\nint main(int c, char **v) { return !fopen(v[1], "r"); }'
+    )
     assert folder.armlet("run", "p.c", "--", elsewhere / "data").returncode == 1
     allowed = folder.armlet("run", "p.c", "--allow-dir", elsewhere, "--", elsewhere / "data")
     assert allowed.returncode == 0
@@ -164,7 +168,9 @@ def test_raw_binary_and_entry(folder):
 def test_flags_reach_the_tools(folder):
     folder.write("my headers/two.h", "#define TWO 2\n")
     folder.write("my headers/four.inc", ".equ FOUR, 4\n")
-    folder.write("a.s", '.include "four.inc"\n.global rest\nrest: ldr r0, =FOUR + EIGHT + SIXTEEN\nbx lr\n')
+    folder.write(
+        "a.s", '.include "four.inc"\n.global rest\nrest: ldr r0, =FOUR + EIGHT + SIXTEEN\nbx lr\n'
+    )
     source = """
         #include <two.h>
         #if defined __OPTIMIZE__ && defined __thumb__
@@ -184,7 +190,9 @@ def test_flags_reach_the_tools(folder):
 
 @pytest.mark.parametrize("ending", ["bx lr", "bl exit", "b .", "mov r7, #1; svc #0", ""])
 def test_registers_are_those_that_the_program_left(folder, ending):
-    source = f"main: mov r0, #0\nmvn r1, #3\nldr r2, =sum\nvmov.f64 d1, #2.5\ncmp r0, #0\n{ending}\n"
+    source = (
+        f"main: mov r0, #0\nmvn r1, #3\nldr r2, =sum\nvmov.f64 d1, #2.5\ncmp r0, #0\n{ending}\n"
+    )
     run = folder.armlet("run", "--registers", folder.write("p.s", source + ".data\nsum: .word 0\n"))
     assert (run.returncode, run.stdout) == (0, "")
     for line in [r"r1 +0xfffffffc +-4$", r"r2 .* sum$", r"cpsr .* nZCv$", r"d1 .*\(2\.5\)"]:

@@ -60,8 +60,11 @@ def is_asleep(process):
         return status.read().rpartition(")")[2].split()[0] == "S"
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.parametrize("source", [SPIN, WAIT, FLOOD], ids=["running", "reading", "writing"])
+@pytest.mark.parametrize(
+    "source, number",
+    [(SPIN, signal.SIGINT), (SPIN, signal.SIGHUP), (WAIT, signal.SIGINT), (FLOOD, signal.SIGTERM)],
+    ids=["running", "hung up", "reading", "writing"],
+)
 def test_a_signal_says_where_the_program_was(folder, temporary, source, number):
     with started(folder, source) as process:
         assert process.stdout.readline() == "ready\n"

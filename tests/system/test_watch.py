@@ -26,10 +26,12 @@ def test_trace_shows_source_conditions_and_changes(folder):
         """
     run = folder.armlet("run", "--trace", folder.write("p.s", source))
     assert (run.returncode, run.stdout) == (0, "")
-    assert re.fullmatch(r"p.s:1 main: ldr r1, =total \| \w+ r1, .* r1 = total", rows(run.stderr)[0])
+    assert re.fullmatch(
+        r"p.s:1 main: ldr r1, =total \| \w+ r1, .* r1 = \w+ \(total\)", rows(run.stderr)[0]
+    )
     assert rows(run.stderr)[1:] == [
-        "p.s:2 mvn r0, #4 | mvn r0, #4 r0 = -5",
-        "p.s:3 strh r0, [r1, #2] | strh r0, [r1, #2] [total+2] = 65531",
+        "p.s:2 mvn r0, #4 | mvn r0, #4 r0 = 0xfffffffb (-5)",
+        "p.s:3 strh r0, [r1, #2] | strh r0, [r1, #2] [total+2] = 0xfffb (65531)",
         "p.s:4 adds r0, r0, #5 | adds r0, r0, #5 r0 = 0, flags = nZCv",
         "p.s:5 movne r0, #1 | movne r0, #1 skipped",
         "p.s:6 moveq r2, #7 | moveq r2, #7 passed, r2 = 7",
@@ -39,7 +41,9 @@ def test_trace_shows_source_conditions_and_changes(folder):
 
 
 def test_trace_knows_the_conditions_of_an_it_block(folder):
-    source = ".syntax unified\n.thumb\nmain: movs r0, #0\nite ne\nmovne r0, #1\nmoveq r1, #2\nbx lr\n"
+    source = (
+        ".syntax unified\n.thumb\nmain: movs r0, #0\nite ne\nmovne r0, #1\nmoveq r1, #2\nbx lr\n"
+    )
     trace = rows(folder.armlet("run", "--trace", folder.write("p.s", source)).stderr)
     assert trace[2:4] == [
         "p.s:5 movne r0, #1 | movne r0, #1 skipped",

@@ -6,10 +6,10 @@
 
 #include <stdio.h>
 
-/* A Cortex-A15 on its own. */
+/* The first core of a Cortex-A15. */
 #define MAIN_ID 0x412fc0f1
 #define CACHE_TYPE 0x8444c004
-#define PROCESSOR_ID 0xc0000000
+#define PROCESSOR_ID 0x80000000
 
 /* The flags, Q and GE; and the IT, J and T bits, which MRS and MSR do not reach. */
 #define APSR_BITS 0xf80f0000

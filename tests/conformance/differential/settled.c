@@ -24,7 +24,8 @@ static const struct {
     {IN_T32, 0xfffffffc, 0xf3af8000},
     /* It obeys HLT's condition. The manual makes HLT unconditional, like BKPT. */
     {IN_IT_BLOCK, 0xffffffc0, 0x0000ba80},
-    /* It does not advance ITSTATE properly past ISB, or past a banked MSR or MRS. */
+    /* It does not advance ITSTATE properly past ISB, a banked MSR or MRS, or a write to ACTLR. */
+    {IN_IT_BLOCK, 0xffff0fff, 0xee010f30},
     {IN_IT_BLOCK, 0xfffffff0, 0xf3bf8f60},
     {IN_IT_BLOCK, 0xff80d020, 0xf3808020},
     /* It traps unallocated cache and TLB operations, which the manual leaves unpredictable. */
@@ -32,6 +33,9 @@ static const struct {
     {IN_A32 | IN_T32, 0x0fff0f10, 0x0e080f10},
     /* It takes LDC and STC for MRRC and MCRR. Coprocessor 15 has no LDC or STC. */
     {IN_A32 | IN_T32, 0x0e000e00, 0x0c000e00},
+    /* It runs VMUL.F32 with bit 21 set, which is unallocated (DDI 0406C, A7.4.1). */
+    {IN_A32, 0xffa00f10, 0xf3200d10},
+    {IN_T32, 0xffa00f10, 0xff200d10},
     /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
     {IN_T32, 0xff1f0000, 0xf80f0000},
     /* What MVFR0-MVFR2 hold, and what FPEXC lets software change, is up to each processor. */

@@ -22,7 +22,7 @@ for line in ${(f)"$($program $words[1] --help 2>/dev/null)"}; do
     name=$match[2] help="[${match[4]//[][]/}]"
     case $name$match[3] in
         --check*) specs+=("*$name=${help}:setting:($settings)") ;;
-        --waive*) specs+=("*$name=${help}:check:{compadd -S : -a checks}") ;;
+        --waive*) specs+=("*$name=${help}:check:{compadd -S \\: -a checks}") ;;
         --trace*) specs+=("$name=-${help}::kind:(calls instructions)") ;;
         *' DIR') specs+=("*$name=${help}:folder:_files -/") ;;
         *' '*) specs+=("*$name=${help}:value:_files") ;;

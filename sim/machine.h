@@ -35,13 +35,16 @@ typedef struct Hooks {
     void *executed_context;
 } Hooks;
 
+/* When to use the fast path. The result is the same, which tests rely on. */
+typedef enum Engine { ENGINE_ADAPTIVE, ENGINE_STEP_ONLY, ENGINE_EAGER } Engine;
+
 typedef struct MachineConfig {
     uint32_t window_start, window_size; /* the addresses that the fast path serves */
     Profile profile;
     CodeMap code;
-    bool unaligned_library;     /* code that is not hand-written may make unaligned accesses */
-    bool record_registers;      /* every frame gets FRAME_REGISTERS, for a debugger */
-    bool step_only;             /* never use the fast path */
+    bool unaligned_library; /* code that is not hand-written may make unaligned accesses */
+    bool record_registers;  /* every frame gets FRAME_REGISTERS, for a debugger */
+    Engine engine;
     uint64_t instruction_limit; /* on instructions plus charges; 0 for none */
     Level levels[CHECK_COUNT];
 } MachineConfig;

@@ -100,8 +100,6 @@ static void list_add(Memory *mem, PageList *list, uint32_t address)
     list->addresses[list->count++] = address & ~OFFSET_MASK;
 }
 
-#define EACH_BYTE(bits) (UINT64_C(0x0101010101010101) * (uint8_t)(bits))
-
 /* Returns the bits that any byte had. */
 static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
 {

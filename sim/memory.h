@@ -25,6 +25,9 @@ enum {
     SHADOW_CLEAN = 1 << 7,   /* its page has not changed since mem_track_changes */
 };
 
+/* The same shadow bits in all eight bytes of a doubleword. */
+#define EACH_BYTE(bits) (UINT64_C(0x0101010101010101) * (uint8_t)(bits))
+
 typedef enum RegionKind {
     REGION_IMAGE,
     REGION_HEAP,

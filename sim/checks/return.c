@@ -31,17 +31,6 @@ static bool is_call_instruction(const Insn *insn)
     return insn->op == OP_BL || insn->op == OP_BLX;
 }
 
-/* The instruction that ends at an address (plus 1 for Thumb). In Thumb that is a guess. */
-static bool decode_before(const Machine *m, uint32_t address, Insn *insn)
-{
-    uint32_t encoding;
-    if (is_code(m, address - 4) && machine_decode(m, address - 4, 0, insn, &encoding) &&
-        insn->size == 4)
-        return true;
-    return address & 1 && is_code(m, address - 2) &&
-           machine_decode(m, address - 2, 0, insn, &encoding);
-}
-
 /* A routine has a return or a jump before it, while a label has code that runs into it. */
 static bool is_run_into(const Machine *m, uint32_t address)
 {

@@ -22,11 +22,6 @@ static bool in_stack(const Machine *m, uint32_t address)
     return region && region->kind == REGION_STACK;
 }
 
-static bool is_below(uint32_t address, uint32_t sp)
-{
-    return sp - 1 - address < BELOW_SP_REACH;
-}
-
 /* Space that is given back loses its contents just as space newly reserved has none. */
 static void note_sp_moved(Machine *m, const Insn *insn, uint32_t old_sp)
 {
@@ -41,16 +36,16 @@ static void note_sp_moved(Machine *m, const Insn *insn, uint32_t old_sp)
         return;
     }
     uint32_t low = sp < old_sp ? sp : old_sp, size = (sp < old_sp ? old_sp : sp) - low;
-    bool by_small_constant = insn->rn == REG_SP && size <= BELOW_SP_REACH;
+
     if (mem_extent(&m->memory, low, size, PERMIT_WRITE) == size &&
-        (by_small_constant || in_stack(m, low)))
+        (size <= BELOW_SP_REACH || in_stack(m, low)))
         mem_mark(&m->memory, low, size, SHADOW_UNSET, SHADOW_LINK);
 }
 
 static void note_store(Machine *m, const Insn *insn, const uint32_t *before)
 {
     const Step *state = m->step;
-    if (is_below(state->address, m->cpu.r[REG_SP]))
+    if (is_below_sp(state->address, m->cpu.r[REG_SP]))
         m->progress.checks.unset |= SET_STORED_BELOW_SP;
 
     RegisterSet stored = insn_transferred(insn);
@@ -66,7 +61,7 @@ void stack_slots_note(Machine *m, const Insn *insn, const uint32_t *before)
 {
     if (m->cpu.r[REG_SP] != before[REG_SP])
         note_sp_moved(m, insn, before[REG_SP]);
-    if (m->step->access == ACCESS_WRITE && insn_addresses_stack(insn))
+    if (m->step->access == ACCESS_WRITE && insn_uses_frame(insn))
         note_store(m, insn, before);
 }
 
@@ -75,8 +70,8 @@ bool stack_slots_check_load(Machine *m)
     Step *state = m->step;
     const Insn *insn = &state->current->insn;
     bool moves_sp = insn->rn == REG_SP && insn->writeback;
-    bool suspect = insn_addresses_stack(insn) || state->shadow.any & SHADOW_UNSET;
-    if (!suspect || moves_sp || !is_below(state->address, m->cpu.r[REG_SP]) ||
+    bool suspect = insn_uses_frame(insn) || state->shadow.any & SHADOW_UNSET;
+    if (!suspect || moves_sp || !is_below_sp(state->address, m->cpu.r[REG_SP]) ||
         !in_stack(m, state->address))
         return true;
     /* One warning is enough, so the value counts as set. */

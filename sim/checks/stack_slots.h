@@ -13,6 +13,19 @@ static inline bool insn_addresses_stack(const Insn *insn)
     return insn->rn == REG_SP || insn->rn == REG_FP;
 }
 
+/* Whether it is at a fixed offset from sp, or a word at one from fp, which may also be an ordinary
+ * pointer. These are the accesses whose address is compared with sp. */
+static inline bool insn_uses_frame(const Insn *insn)
+{
+    bool word = (insn->op == OP_LDR || insn->op == OP_STR) && !insn->writeback;
+    return insn->operand == OPERAND_IMM && (insn->rn == REG_SP || (insn->rn == REG_FP && word));
+}
+
+static inline bool is_below_sp(uint32_t address, uint32_t sp)
+{
+    return sp - 1 - address < BELOW_SP_REACH;
+}
+
 /* The core registers that an instruction moves from or to memory. */
 RegisterSet insn_transferred(const Insn *insn);
 

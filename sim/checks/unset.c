@@ -203,17 +203,9 @@ void unset_start(Machine *m, uint32_t entry)
         m->progress.checks.unset = GENERAL | SET_FLAGS;
 }
 
-void unset_enter(Machine *m, Frame *frame)
+void unset_enter_from_outside(Machine *m)
 {
-    CheckState *state = &m->progress.checks;
-    frame->unset = state->unset;
-    if (!(frame->flags & FRAME_HAND) || !(frame->flags & FRAME_FROM_HAND))
-        state->unset = 0;
-    if (!(frame->flags & FRAME_HAND))
-        return;
-    if (!(frame->flags & (FRAME_FROM_HAND | FRAME_UNCHECKED)))
-        forget_value(state, (GENERAL & ~ARGUMENTS) | SET_FLAGS, (Origin){0});
-    state->unset |= SET_D8_D15;
+    forget_value(&m->progress.checks, (GENERAL & ~ARGUMENTS) | SET_FLAGS, (Origin){0});
 }
 
 void unset_jump(Machine *m, uint32_t target)
@@ -222,21 +214,14 @@ void unset_jump(Machine *m, uint32_t target)
         m->progress.checks.unset = 0;
 }
 
-void unset_return(Machine *m, const Frame *frame, bool from_hand)
+void unset_return_from_outside(Machine *m, const Frame *frame)
 {
-    CheckState *state = &m->progress.checks;
-    if (!(frame->flags & FRAME_FROM_HAND)) {
-        state->unset = 0;
+    /* A hand-written callee that left through the library may have set anything. */
+    if (frame->flags & FRAME_HAND)
         return;
-    }
-    if (!from_hand) {
-        /* A hand-written callee that left through the library may have set anything. */
-        bool library = !(frame->flags & FRAME_HAND);
-        const Routine *callee = code_routine(&m->config.code, frame->entry);
-        state->unset = library ? frame->unset & SET_CALLEE_SAVED : 0;
-        if (library && callee)
-            forget_value(state, callee->scratch,
-                         (Origin){frame_call(frame), frame->entry & ~1u, true});
-    }
-    state->unset |= SET_D8_D15;
+    CheckState *state = &m->progress.checks;
+    const Routine *callee = code_routine(&m->config.code, frame->entry);
+    state->unset = frame->unset & SET_CALLEE_SAVED;
+    if (callee)
+        forget_value(state, callee->scratch, (Origin){frame_call(frame), frame->entry & ~1u, true});
 }

@@ -6,6 +6,7 @@
 #ifndef SIM_CHECKS_UNSET_H
 #define SIM_CHECKS_UNSET_H
 
+#include "sim/compiler.h"
 #include "sim/exec/fetch.h"
 
 /* The registers whose values matter to an instruction: none for `eor r0, r0, r0`. */
@@ -20,8 +21,32 @@ bool unset_check_arguments(Machine *m, uint32_t target);
 
 /* As control passes between hand-written code and the rest. */
 void unset_start(Machine *m, uint32_t entry);
-void unset_enter(Machine *m, Frame *frame);
 void unset_jump(Machine *m, uint32_t target);
-void unset_return(Machine *m, const Frame *frame, bool from_hand);
+void unset_enter_from_outside(Machine *m);
+void unset_return_from_outside(Machine *m, const Frame *frame);
+
+ALWAYS_INLINE void unset_enter(Machine *m, Frame *frame, unsigned flags)
+{
+    RegisterSet *unset = &m->progress.checks.unset;
+    frame->unset = *unset;
+    if (!(flags & FRAME_HAND) || !(flags & FRAME_FROM_HAND))
+        *unset = 0;
+    if (!(flags & FRAME_HAND))
+        return;
+    if (!(flags & (FRAME_FROM_HAND | FRAME_UNCHECKED)))
+        unset_enter_from_outside(m);
+    *unset |= SET_D8_D15;
+}
+
+ALWAYS_INLINE void unset_return(Machine *m, const Frame *frame, bool from_hand)
+{
+    if (!(frame->flags & FRAME_FROM_HAND)) {
+        m->progress.checks.unset = 0;
+        return;
+    }
+    if (!from_hand)
+        unset_return_from_outside(m, frame);
+    m->progress.checks.unset |= SET_D8_D15;
+}
 
 #endif

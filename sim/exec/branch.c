@@ -5,6 +5,7 @@
 #include "sim/checks/return.h"
 #include "sim/checks/stack_slots.h"
 #include "sim/checks/unset.h"
+#include "sim/exec/frame.h"
 #include "sim/exec/step.h"
 #include "sim/exec/units.h"
 
@@ -31,6 +32,12 @@ bool insn_sets_link(const Insn *insn)
     return insn->op == OP_MOVT || (relative && insn->rn == REG_PC);
 }
 
+bool branch_follows_link(const Machine *m, const Fetched *jump)
+{
+    Insn before;
+    return decode_before(m, jump->address | jump->thumb, &before) && insn_sets_link(&before);
+}
+
 void branch_note_link(Machine *m, const Fetched *fetched)
 {
     if (fetched->writes & 1u << REG_LR)
@@ -38,19 +45,13 @@ void branch_note_link(Machine *m, const Fetched *fetched)
                                       code_kind(&m->config.code, m->cpu.r[REG_LR]) == CODE_HAND;
 }
 
-Frame *branch_push_frame(Machine *m, uint32_t entry, uint32_t return_address, unsigned flags)
+void branch_push_frame(Machine *m, uint32_t entry, uint32_t return_address, unsigned flags)
 {
     if (code_kind(&m->config.code, entry) == CODE_HAND)
         flags |= FRAME_HAND;
     Frame *frame = call_stack_push(&m->calls);
-    *frame = (Frame){.return_address = return_address,
-                     .sp = m->cpu.r[REG_SP],
-                     .entry = entry,
-                     .flags = flags | FRAME_REGISTERS,
-                     .call = step_address(m)};
-    memcpy(frame->saved, &m->cpu.r[4], sizeof frame->saved);
-    unset_enter(m, frame);
-    return frame;
+    *frame = (Frame){.call = step_address(m)};
+    frame_fill(m, frame, entry, return_address, flags | FRAME_REGISTERS);
 }
 
 void branch_commit(Machine *m)
@@ -91,7 +92,10 @@ static bool is_call(const Machine *m, const Insn *insn, uint32_t target)
     bool counts_in_lr = insn->op == OP_LE || insn->op == OP_WLS;
     if (counts_in_lr || link == (target | 1) || insn_looks_like_return(insn))
         return false;
-    return link == (m->step->next | 1) || (m->progress.checks.link_set && insn->cond == COND_AL);
+    bool returns_here = link == (m->step->next | 1);
+    if (m->progress.checks.link_set)
+        return returns_here || insn->cond == COND_AL;
+    return returns_here && branch_follows_link(m, m->step->current);
 }
 
 static bool check_target(Machine *m, const Insn *insn, uint32_t target)

@@ -24,9 +24,10 @@ bool insn_looks_like_return(const Insn *insn);
 
 /* Whether it gives lr a constant, as `adr lr, back` does before a call made with `b`. */
 bool insn_sets_link(const Insn *insn);
+bool branch_follows_link(const Machine *m, const Fetched *jump);
 void branch_note_link(Machine *m, const Fetched *fetched);
 
 /* Pushes the frame for a call that is about to enter `entry` and will return to lr. */
-Frame *branch_push_frame(Machine *m, uint32_t entry, uint32_t return_address, unsigned flags);
+void branch_push_frame(Machine *m, uint32_t entry, uint32_t return_address, unsigned flags);
 
 #endif

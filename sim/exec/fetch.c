@@ -24,6 +24,16 @@ bool is_code(const Machine *m, uint32_t address)
            (address & 3) != 2 && code_kind(&m->config.code, address) != CODE_DATA;
 }
 
+bool decode_before(const Machine *m, uint32_t address, Insn *insn)
+{
+    uint32_t encoding;
+    if (is_code(m, address - 4) && machine_decode(m, address - 4, 0, insn, &encoding) &&
+        insn->size == 4)
+        return true;
+    return address & 1 && is_code(m, address - 2) &&
+           machine_decode(m, address - 2, 0, insn, &encoding);
+}
+
 bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched)
 {
     *fetched = (Fetched){.address = address & ~1u, .thumb = address & 1, .it = it};

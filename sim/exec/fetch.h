@@ -24,6 +24,9 @@ bool is_code(const Machine *m, uint32_t address);
  * to empty the caches. False if it is not code. */
 bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched);
 
+/* The instruction that ends at an address (plus 1 for Thumb). In Thumb that is a guess. */
+bool decode_before(const Machine *m, uint32_t address, Insn *insn);
+
 /* The address after it, plus 1 for Thumb. */
 static inline uint32_t fetched_next(const Fetched *fetched)
 {

@@ -130,14 +130,14 @@ static bool execute_hand_written(Machine *m, const Fetched *fetched, bool passed
     return true;
 }
 
-static void commit(Machine *m, const Fetched *fetched, bool passed)
+static void commit(Machine *m, const Fetched *fetched)
 {
     Cpu *cpu = &m->cpu;
     branch_commit(m);
     cpu->r[REG_PC] = m->step->next & ~1u;
     cpu->thumb = m->step->next & 1;
     cpu->it = fetched->insn.op == OP_IT ? fetched->insn.imm : it_advance(cpu->it);
-    m->progress.checks.ran_off = fetched->ends_range && !(passed && fetched->writes & 1u << REG_PC);
+    m->progress.checks.ran_off = fetched->ends_range && m->step->jump.kind == JUMP_NONE;
     m->progress.instructions++;
 }
 
@@ -153,7 +153,7 @@ static bool run(Machine *m, const Fetched *fetched, bool passed)
     bool done = fetched->kind == CODE_HAND ? execute_hand_written(m, fetched, passed)
                                            : !passed || execute(m, fetched);
     if (done)
-        commit(m, fetched, passed);
+        commit(m, fetched);
     else
         m->cpu.r[REG_PC] = fetched->address;
     state->current = NULL;

@@ -102,6 +102,8 @@ ALWAYS_INLINE void transfer_store(const Cpu *cpu, Insn insn, uint8_t *bytes)
 
 ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t *bytes)
 {
+
+#pragma GCC unroll 16
     FOR_EACH_REGISTER (reg, list) {
         cpu->r[reg] = get_word(bytes);
         bytes += 4;
@@ -110,6 +112,8 @@ ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t 
 
 ALWAYS_INLINE void transfer_store_list(const Cpu *cpu, RegisterSet list, uint8_t *bytes)
 {
+
+#pragma GCC unroll 16
     FOR_EACH_REGISTER (reg, list) {
         put_word(bytes, cpu->r[reg]);
         bytes += 4;

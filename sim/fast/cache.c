@@ -1,16 +1,165 @@
 #include "sim/fast/cache.h"
 
-void cache_run(Machine *m, uint64_t budget)
+#include "sim/fast/block.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    /* Stepping is cheaper than translating for code that runs only a few times. */
+    WARM_UP_INSTRUCTIONS = 4000,
+    HOT = 8,
+    FIRST_ENTRY_COUNT = 512,
+    ARENA_SIZE = SLOT_CAPACITY * (sizeof(Slot) + sizeof(SlotInfo)),
+};
+
+/* Handlers return now and then, so that the host's stack stays small where the compiler has not
+ * turned their calls into jumps. */
+#if defined(__OPTIMIZE__) && !defined(ARMLET_UNSPECIALISED)
+enum { LONGEST_RUN = 1 << 14 };
+#else
+enum { LONGEST_RUN = 1 << 9 };
+#endif
+
+void cache_destroy(Machine *m)
 {
-    (void)m, (void)budget;
+    Cache *cache = m->cache;
+    if (!cache)
+        return;
+    if (cache->slots)
+        munmap(cache->slots, ARENA_SIZE);
+    free(cache->entries);
+    free(cache->breakpoints);
+    free(cache);
+    m->cache = NULL;
+}
+
+static bool resize_entries(Cache *cache, uint32_t count)
+{
+    Entry *old = cache->entries, *entries = calloc(count, sizeof *entries);
+    if (!entries)
+        return false;
+    uint32_t old_count = old ? cache->entry_mask + 1 : 0;
+    cache->entries = entries;
+    cache->entry_mask = count - 1;
+    for (uint32_t i = 0; i < old_count; i++)
+        if (old[i].slot)
+            *find_entry(cache, old[i].address) = old[i];
+    free(old);
+    return true;
+}
+
+static bool create(Machine *m)
+{
+    Cache *cache = m->cache = calloc(1, sizeof *cache);
+    if (!cache)
+        return false;
+    void *arena = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (arena != MAP_FAILED) {
+        cache->slots = arena;
+        cache->infos = (SlotInfo *)(cache->slots + SLOT_CAPACITY);
+    }
+    if (cache->slots && resize_entries(cache, FIRST_ENTRY_COUNT))
+        return true;
+    cache_destroy(m);
+    return false;
 }
 
 void cache_flush(Machine *m)
 {
-    (void)m;
+    Cache *cache = m->cache;
+    if (!cache || cache->slot_count == 0)
+        return;
+    memset(cache->entries, 0, (cache->entry_mask + 1) * sizeof *cache->entries);
+    memset(cache->heat, 0, sizeof cache->heat);
+    cache->entry_count = cache->slot_count = 0;
+    for (Frame *frame = m->calls.frames; frame <= m->calls.top; frame++)
+        frame->resume = NULL;
 }
 
-void cache_destroy(Machine *m)
+/* GDB takes every breakpoint out at each stop and puts it back, which changes nothing here. */
+static bool follow_breakpoints(Machine *m)
 {
-    (void)m;
+    Cache *cache = m->cache;
+    size_t count = m->points.breakpoint_count, size = count * sizeof(uint32_t);
+    if (count != cache->breakpoint_count ||
+        (size && memcmp(cache->breakpoints, m->points.breakpoints, size) != 0)) {
+        uint32_t *copy = realloc(cache->breakpoints, size + 1);
+        if (!copy)
+            return false;
+        cache->breakpoints = size ? memcpy(copy, m->points.breakpoints, size) : copy;
+        cache->breakpoint_count = count;
+        cache_flush(m);
+    }
+    m->points.changed = false;
+    return true;
+}
+
+static const Slot *translate(Machine *m, uint32_t address)
+{
+    Cache *cache = m->cache;
+    if (!is_code(m, address))
+        return NULL;
+    if (cache->slot_count + MAX_BLOCK_SLOTS > SLOT_CAPACITY)
+        cache_flush(m);
+    if (cache->entry_count > cache->entry_mask / 4 &&
+        !resize_entries(cache, (cache->entry_mask + 1) * 4))
+        return NULL;
+
+    Block block;
+    block_gather(m, address, &block);
+    block_simplify(&block);
+    /* Entered first, so that a loop finds its own beginning. */
+    *find_entry(cache, address) = (Entry){&cache->slots[cache->slot_count], address, block.hand};
+    cache->entry_count++;
+    return block_emit(m, &block);
+}
+
+static const Slot *find_block(Machine *m)
+{
+    const CheckState *checks = &m->progress.checks;
+    if (m->cpu.it || checks->link_set || checks->ran_off)
+        return NULL;
+    uint32_t address = m->cpu.r[REG_PC] | m->cpu.thumb;
+    const Slot *slot = find_entry(m->cache, address)->slot;
+    uint8_t *heat = &m->cache->heat[address / 2 % HEAT_COUNTERS];
+    if (slot || (m->config.engine != ENGINE_EAGER && ++*heat < HOT))
+        return slot;
+    *heat = 0;
+    return translate(m, address);
+}
+
+static bool is_ready(Machine *m)
+{
+    Engine engine = m->config.engine;
+    if (!m->cache) {
+        bool worthwhile =
+            engine == ENGINE_EAGER ||
+            (engine == ENGINE_ADAPTIVE && m->progress.instructions >= WARM_UP_INSTRUCTIONS);
+        if (!worthwhile || !create(m))
+            return false;
+    }
+    return !m->points.changed || follow_breakpoints(m);
+}
+
+void cache_run(Machine *m, uint64_t budget)
+{
+    /* The budget is looked at only between blocks, so one block's worth is held back. */
+    if (budget <= MAX_BLOCK_INSTRUCTIONS + 1 || !is_ready(m))
+        return;
+    Cache *cache = m->cache;
+    uint64_t start = m->progress.instructions, usable = budget - (MAX_BLOCK_INSTRUCTIONS + 1);
+    const Slot *slot;
+    do {
+        uint64_t used = m->progress.instructions - start;
+        if (used >= usable || !(slot = find_block(m)))
+            return;
+        int64_t run = usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN;
+        cache->deadline = m->progress.instructions + run;
+        cache->paused = false;
+        int64_t left = slot->run(m, slot, run, m->memory.window_data, m->memory.window_shadow);
+        m->progress.instructions = cache->deadline - left;
+    } while (cache->paused);
 }

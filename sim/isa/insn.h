@@ -77,9 +77,9 @@ enum {
 
 /* Visits the core registers in a set, lowest first. */
 #define FOR_EACH_REGISTER(reg, set)                                                                \
-    for (unsigned reg, reg##_rest = (set) & 0xffff;                                                \
-         reg##_rest && (reg = (unsigned)__builtin_ctz(reg##_rest), true);                          \
-         reg##_rest &= reg##_rest - 1)
+    for (unsigned reg##_rest = (set)&0xffff, reg = __builtin_ctz(reg##_rest | 1u << REG_NONE);     \
+         reg##_rest;                                                                               \
+         reg##_rest &= reg##_rest - 1, reg = __builtin_ctz(reg##_rest | 1u << REG_NONE))
 
 /* The set of one register, which is empty for REG_NONE. */
 static inline RegisterSet register_set(unsigned reg)

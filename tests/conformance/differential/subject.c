@@ -8,7 +8,7 @@ Machine *subject_create(Path path)
     MachineConfig config = {
         .window_start = RAM_START,
         .window_size = RAM_SIZE,
-        .step_only = path == PATH_STEPPED,
+        .engine = path == PATH_STEPPED ? ENGINE_STEP_ONLY : ENGINE_EAGER,
         .code = {.ranges = &hand_written, .range_count = path == PATH_FAST_HAND_WRITTEN},
     };
     Machine *m = machine_create(&config);

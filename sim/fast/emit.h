@@ -1,0 +1,54 @@
+/* What the emit files share as they turn a block into slots. */
+#ifndef SIM_FAST_EMIT_H
+#define SIM_FAST_EMIT_H
+
+#include "sim/fast/block.h"
+#include "sim/fast/handlers/handlers.h"
+#include "sim/fast/kinds.h"
+
+typedef struct Emitter {
+    Machine *m;
+    const Block *block;
+    const Item *item; /* the one being emitted */
+    unsigned count;   /* instructions before it, since the last taken branch */
+    /* The extensions of branches, whose targets are filled in last. */
+    Slot *branches[2 * MAX_BLOCK_INSTRUCTIONS + 1];
+    unsigned branch_count;
+    /* In hand-written code, the guard that answers for the item; NULL if it needs a new one. */
+    Slot *guard;
+} Emitter;
+
+/* What a push or a pop moves, and how many words it moves sp by. Empty for anything else. */
+typedef struct StackList {
+    RegisterSet list;
+    uint32_t words;
+} StackList;
+
+StackList insn_stack_list(const Insn *insn);
+
+/* Adds a slot for the current item. `insn` is what it does, and supplies its operands. */
+Slot *emit(Emitter *e, Handler *handler, const Insn *insn);
+Slot *emit_extension(Emitter *e);
+
+/* An instruction that does not jump, unless it is to leave the target in r15. */
+void emit_operation(Emitter *e, const Insn *insn);
+
+/* These return false, having added nothing, if they have no handler for the instruction. */
+bool emit_conditional_operation(Emitter *e, const Insn *insn);
+bool emit_compare_and_branch(Emitter *e, const Insn *insn, const Insn *branch);
+bool emit_push_or_pop(Emitter *e, const Insn *insn);
+bool emit_jump(Emitter *e, const Insn *insn);
+
+/* A branch to `target`, which is taken after `count` instructions. */
+void emit_branch(Emitter *e, Condition cond, uint32_t target, unsigned count);
+void emit_branch_extension(Emitter *e, uint32_t target, unsigned count);
+void emit_branch_targets(Emitter *e);
+
+/* For hand-written code. Has a guard answer for the current item, adding one if need be. */
+void emit_guard_for(Emitter *e, const Item *item);
+/* Adds the extension that guards what follows a save or a restore. */
+void emit_trailing_guard(Emitter *e);
+/* An instruction that does not jump, with whatever the checks need of it. */
+void emit_hand_operation(Emitter *e, const Insn *insn);
+
+#endif

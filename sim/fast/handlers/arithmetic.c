@@ -1,0 +1,3 @@
+#include "sim/fast/handlers/alu.h"
+
+INSTANTIATE(arithmetic_kinds, ARITHMETIC_KINDS);

@@ -1,0 +1,3 @@
+#include "sim/fast/handlers/alu.h"
+
+INSTANTIATE(bitwise_kinds, BITWISE_KINDS);

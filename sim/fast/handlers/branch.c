@@ -1,0 +1,26 @@
+/* The handlers for branches, and for skipping instructions whose condition fails. */
+#include "sim/exec/alu.h"
+#include "sim/fast/handlers/instantiate.h"
+
+/* A NOP skips imm slots unless its condition holds; as IF, it skips just one. */
+ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
+{
+    const Cpu *cpu = &m->cpu;
+    bool tests_register = insn.op == OP_CBZ || insn.op == OP_CBNZ;
+    bool holds = tests_register ? (cpu->r[insn.rn] == 0) == (insn.op == OP_CBZ)
+                                : condition_holds(cpu, insn.cond);
+    if (insn.op == OP_NOP) {
+        if (holds)
+            return dispatch(STATE_AT(slot + 1));
+        return dispatch(STATE_AT(slot + 1 + (variant == VARIANT_IF ? 1 : insn.imm)));
+    }
+    if (holds)
+        return go_to(STATE_AT(slot[1].jump.target), slot[1].jump.count);
+    return dispatch(STATE_AT(slot + 2));
+}
+
+#define BRANCH_KINDS(X)                                                                            \
+    X(B, IMM, PLAIN, COND)                                                                         \
+    X(CBZ, IMM, PLAIN, N) X(CBNZ, IMM, PLAIN, N) X(NOP, IMM, PLAIN, COND) X(NOP, IMM, IF, COND)
+
+INSTANTIATE(branch_kinds, BRANCH_KINDS);

@@ -1,0 +1,120 @@
+/* The handlers for what is rare, and for ending a run. */
+#include "sim/checks/stack_slots.h"
+#include "sim/exec/step.h"
+#include "sim/fast/handlers/handlers.h"
+#include "sim/fast/window.h"
+
+int64_t leave(STATE_PARAMETERS)
+{
+    (void)data, (void)shadow;
+    const SlotInfo *info = slot_info(m, slot);
+    m->cpu.r[REG_PC] = info->fetched.address;
+    m->cpu.thumb = info->fetched.thumb;
+    m->cpu.it = info->fetched.it;
+    return budget - info->count;
+}
+
+int64_t pause_at(STATE_PARAMETERS)
+{
+    m->cache->paused = true;
+    return leave(STATE);
+}
+
+int64_t link_branch(STATE_PARAMETERS)
+{
+    Slot *branch = &m->cache->slots[slot->imm];
+    const Slot *target = find_entry(m->cache, branch->jump.address)->slot;
+    if (!target)
+        return pause_at(STATE);
+    branch->jump.target = target;
+    return dispatch(STATE_AT(target));
+}
+
+int64_t general_alu(STATE_PARAMETERS)
+{
+    alu_execute(&m->cpu, slot_info(m, slot)->fetched.insn);
+    return dispatch(STATE_AT(slot + 1));
+}
+
+/* Apart from its caller, because a handler with a local array could not make a tail call. */
+static NEVER_INLINE bool execute_noting_sp(Machine *m, const Insn *insn)
+{
+    uint32_t before[REG_PC];
+    memcpy(before, m->cpu.r, sizeof before);
+    m->step->access = ACCESS_NONE;
+    if (!step_execute(m, insn))
+        return false;
+    stack_slots_note(m, insn, before);
+    return true;
+}
+
+int64_t execute_in_place(STATE_PARAMETERS)
+{
+    const Fetched *fetched = &slot_info(m, slot)->fetched;
+    m->step->current = fetched;
+    bool done = fetched->kind == CODE_HAND && fetched->writes & 1u << REG_SP
+                    ? execute_noting_sp(m, &fetched->insn)
+                    : step_execute(m, &fetched->insn);
+    m->step->current = NULL;
+    if (!done) {
+        m->stop.reason = STOP_NONE;
+        return leave(STATE);
+    }
+    bool disturbed = m->memory.decoded_changed || m->memory.exhausted;
+    return disturbed ? leave(STATE_AT(slot + 1)) : dispatch(STATE_AT(slot + 1));
+}
+
+/* In hand-written code the checks have a say, and a pop into pc is more than an access. */
+int64_t load_missed(STATE_PARAMETERS)
+{
+    const Fetched *fetched = &slot_info(m, slot)->fetched;
+    bool returns = fetched->insn.op == OP_LDM && fetched->insn.imm & 1u << REG_PC;
+    return fetched->kind == CODE_HAND || returns ? leave(STATE) : execute_in_place(STATE);
+}
+
+int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
+{
+    uint8_t *bytes = shadow + (uint32_t)offset_and_size;
+    uint32_t size = offset_and_size >> 32;
+    if (size == 4 && shadow_is(bytes, 4, ORDINARY, SHADOW_UNSET)) {
+        put_word(bytes, (uint32_t)EACH_BYTE(ORDINARY));
+        return dispatch(STATE);
+    }
+    for (uint32_t i = 0; i < size; i++)
+        if (!shadow_is(bytes + i, 1, ORDINARY, SHADOW_UNSET))
+            return load_missed(STATE);
+    for (uint32_t i = 0; i < size; i++)
+        bytes[i] = ORDINARY;
+    return dispatch(STATE);
+}
+
+ALWAYS_INLINE int64_t multiple(STATE_PARAMETERS, bool store)
+{
+    Cpu *cpu = &m->cpu;
+    Insn insn = {.rn = slot->rn,
+                 .pre_index = slot->rm & MULTIPLE_BEFORE,
+                 .subtract = slot->rm & MULTIPLE_DECREMENT,
+                 .writeback = slot->rm & MULTIPLE_WRITEBACK};
+    Transfer transfer = transfer_multiple(cpu, insn, slot->aux);
+    uint32_t offset = window_offset(m, transfer.address);
+    if (!in_window(m, offset, 3))
+        return load_missed(STATE);
+    if (!words_are_ordinary(shadow + offset, transfer.size, store))
+        return missed(STATE, offset, transfer.size, store);
+    if (store)
+        transfer_store_list(cpu, slot->imm, data + offset);
+    transfer_write_back(cpu, insn, transfer);
+    if (!store)
+        transfer_load_list(cpu, slot->imm, data + offset);
+    return dispatch(STATE_AT(slot + 1));
+}
+
+int64_t load_multiple(STATE_PARAMETERS)
+{
+    return multiple(STATE, false);
+}
+
+int64_t store_multiple(STATE_PARAMETERS)
+{
+    return multiple(STATE, true);
+}

@@ -1,0 +1,41 @@
+/* The handlers that are not instantiated from a kind. "+1" marks one that has an extension. */
+#ifndef SIM_FAST_HANDLERS_HANDLERS_H
+#define SIM_FAST_HANDLERS_HANDLERS_H
+
+#include "sim/fast/slot.h"
+
+/* Any operation of UNIT_ALU, from its SlotInfo. */
+Handler general_alu;
+
+/* LDM and STM with no pc: imm is the list, aux its length, and rm has these bits. */
+enum { MULTIPLE_BEFORE = 1, MULTIPLE_DECREMENT = 2, MULTIPLE_WRITEBACK = 4 };
+Handler load_multiple, store_multiple;
+
+/* +1. Calls set lr to imm. Those by register take the target from rm. */
+Handler call_light; /* between compiled routines: no registers are recorded */
+Handler call_light_register;
+Handler call_recorded; /* leaves if rn and rm, the callee's divisor, are both 0 */
+Handler call_recorded_register;
+Handler call_hand; /* between hand-written routines */
+
+/* To rm, plus aux for Thumb, after the `rd` instructions that it counts; adds imm to rn. */
+Handler jump_register, return_register, hand_jump_register, hand_return_register;
+
+/* To imm plus twice r15, which holds the table's entry; rd counts instructions, and aux says
+ * that the target must be hand-written. */
+Handler jump_table;
+
+/* Push and pop. imm is the list, aux how many words sp moves, and rd counts instructions. In
+ * hand-written code they are +1. */
+typedef enum StackOp { STACK_PUSH, STACK_POP } StackOp;
+Handler *stack_handler(StackOp op, RegisterSet list);
+Handler *hand_stack_handler(StackOp op, RegisterSet list);
+
+/* +1. Stamps the time, imm being the instructions so far, and leaves if the instructions that
+ * follow would read a register with no value. */
+Handler guard;
+
+/* sp = rn + imm, in hand-written code. */
+Handler hand_move_sp;
+
+#endif

@@ -1,0 +1,125 @@
+/* Turns a list from kinds.h into handlers. The file that includes this defines
+ *
+ *     ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
+ *
+ * and then says INSTANTIATE(table, LIST). */
+#ifndef SIM_FAST_HANDLERS_INSTANTIATE_H
+#define SIM_FAST_HANDLERS_INSTANTIATE_H
+
+#include "sim/fast/kinds.h"
+
+enum { FROM_SLOT = 0xff };
+
+ALWAYS_INLINE Insn insn_of_kind(const Slot *slot, Op op, Form form, Variant variant)
+{
+    bool shifted = form >= FORM_LSL && form <= FORM_RRX;
+    bool by_register = form >= FORM_LSL_BY_REG && form <= FORM_ROR_BY_REG;
+    return (Insn){
+        .op = op,
+        .cond = slot->aux,
+        .rd = slot->rd,
+        .rn = slot->rn,
+        .rm = slot->rm,
+        .ra = slot->aux,
+        .operand = by_register        ? OPERAND_SHIFTED_BY_REG
+                   : shifted          ? OPERAND_SHIFTED
+                   : form == FORM_REG ? OPERAND_REG
+                                      : OPERAND_IMM,
+        .shift = form - (by_register ? FORM_LSL_BY_REG : FORM_LSL),
+        .amount = shifted ? (uint8_t)slot->imm : slot->aux,
+        .set_flags = variant == VARIANT_FLAGS || variant == VARIANT_BRANCH,
+        .imm_rotated = form == FORM_IMM_CARRY,
+        .pre_index = variant != VARIANT_POST,
+        .subtract = variant == VARIANT_MINUS,
+        .writeback = variant == VARIANT_PRE || variant == VARIANT_POST,
+        .imm = slot->imm,
+        .vd = slot->rd,
+        .vn = slot->rn,
+        .vm = slot->rm,
+        .width = form == FORM_DOUBLE ? WIDTH_64 : WIDTH_32,
+    };
+}
+
+ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
+{
+    if (value == FROM_SLOT)
+        return insn;
+    if (field == FIELD_D || field == FIELD_DN)
+        insn.rd = value;
+    if (field == FIELD_N || field == FIELD_DN)
+        insn.rn = value;
+    if (field == FIELD_M)
+        insn.rm = value;
+    if (field == FIELD_COND)
+        insn.cond = value;
+    return insn;
+}
+
+// clang-format off
+#define EACH_0(X, name) X(name, FROM_SLOT, FROM_SLOT)
+#define EACH_SECOND(X, name, a) \
+    X(name, a, 0) X(name, a, 1) X(name, a, 2) X(name, a, 3) X(name, a, 4) X(name, a, 5) \
+    X(name, a, 6) X(name, a, 7) X(name, a, 8) X(name, a, 9) X(name, a, 10) X(name, a, 11) \
+    X(name, a, 12) X(name, a, 13) X(name, a, 14)
+#define EACH_1(X, name) EACH_SECOND(X, name, FROM_SLOT)
+#define EACH_2(X, name) \
+    EACH_SECOND(X, name, 0) EACH_SECOND(X, name, 1) EACH_SECOND(X, name, 2) \
+    EACH_SECOND(X, name, 3) EACH_SECOND(X, name, 4) EACH_SECOND(X, name, 5) \
+    EACH_SECOND(X, name, 6) EACH_SECOND(X, name, 7) EACH_SECOND(X, name, 8) \
+    EACH_SECOND(X, name, 9) EACH_SECOND(X, name, 10) EACH_SECOND(X, name, 11) \
+    EACH_SECOND(X, name, 12) EACH_SECOND(X, name, 13) EACH_SECOND(X, name, 14)
+
+/* Each shape is how to repeat, and its two fields. */
+#define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
+#define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
+#define SHAPE_N       EACH_1, FIELD_NONE, FIELD_N
+#define SHAPE_COND    EACH_1, FIELD_NONE, FIELD_COND
+#define SHAPE_D_N     EACH_2, FIELD_D,    FIELD_N
+#define SHAPE_D_M     EACH_2, FIELD_D,    FIELD_M
+#define SHAPE_N_M     EACH_2, FIELD_N,    FIELD_M
+#define SHAPE_DN_M    EACH_2, FIELD_DN,   FIELD_M
+#define SHAPE_COND_D  EACH_2, FIELD_COND, FIELD_D
+#define SHAPE_COND_N  EACH_2, FIELD_COND, FIELD_N
+#define SHAPE_COND_DN EACH_2, FIELD_COND, FIELD_DN
+// clang-format on
+
+#define DEFINE_HANDLER(name, a, b)                                                                 \
+    static int64_t name##_##a##_##b(STATE_PARAMETERS)                                              \
+    {                                                                                              \
+        return name(STATE, a, b);                                                                  \
+    }
+#define NAME_HANDLER(name, a, b) name##_##a##_##b,
+
+/* Sanitizers and linters would take many minutes over every handler, and learn nothing more. */
+#ifdef ARMLET_UNSPECIALISED
+#define NAME_GENERAL_HANDLER(name, a, b) name##_FROM_SLOT_FROM_SLOT,
+#define DEFINE_HANDLERS(name, each)                                                                \
+    EACH_0(DEFINE_HANDLER, name)                                                                   \
+    static Handler *const name##_handlers[] = {each(NAME_GENERAL_HANDLER, name)};
+#else
+#define DEFINE_HANDLERS(name, each)                                                                \
+    each(DEFINE_HANDLER, name) static Handler *const name##_handlers[] = {each(NAME_HANDLER, name)};
+#endif
+
+/* The kind is trimmed once, so that each of its many handlers starts from a few lines. */
+#define DEFINE_SHAPED(name, op, form, variant, each, first, second)                                \
+    ALWAYS_INLINE int64_t name(STATE_PARAMETERS, unsigned a, unsigned b)                           \
+    {                                                                                              \
+        Insn insn = insn_of_kind(slot, op, form, variant);                                         \
+        return perform(STATE, with_field(with_field(insn, first, a), second, b), variant);         \
+    }                                                                                              \
+    DEFINE_HANDLERS(name, each)
+#define LIST_SHAPED(name, op, form, variant, each, first, second)                                  \
+    {op, form, variant, {first, second}, name##_handlers},
+
+#define APPLY(macro, ...) macro(__VA_ARGS__)
+#define DEFINE_KIND(op, form, variant, shape)                                                      \
+    APPLY(DEFINE_SHAPED, op##_##form##_##variant##_##shape, OP_##op, FORM_##form,                  \
+          VARIANT_##variant, SHAPE_##shape)
+#define LIST_KIND(op, form, variant, shape)                                                        \
+    APPLY(LIST_SHAPED, op##_##form##_##variant##_##shape, OP_##op, FORM_##form, VARIANT_##variant, \
+          SHAPE_##shape)
+
+#define INSTANTIATE(table, LIST) LIST(DEFINE_KIND) const Kind table[] = {LIST(LIST_KIND){0}}
+
+#endif

@@ -1,0 +1,146 @@
+/* The one list of specialised handlers. Nothing here changes what an instruction does, so a reader
+ * of the core can skip this folder.
+ *
+ * A kind is X(operation, form, variant, shape). The first three say which instructions it serves.
+ * The shape says which fields become constants, with one handler made for each value that they can
+ * take: D_N gives 225, named from ADD_IMM_PLAIN_D_N_0_0 to ADD_IMM_PLAIN_D_N_14_14. Every handler
+ * is the one inline definition of its operation, which the compiler trims to fit.
+ *
+ * Constant register numbers pay twice. The host can forward a store to a fixed address at no cost,
+ * and a handler that few instructions share has an indirect jump with one target, which is two to
+ * three times as fast as one with several. The first kind that fits an instruction is the one used,
+ * and an instruction that fits none runs through a general handler. */
+#ifndef SIM_FAST_KINDS_H
+#define SIM_FAST_KINDS_H
+
+#include "sim/exec/vfp/native.h"
+#include "sim/fast/slot.h"
+
+/* The second operand or the offset. */
+typedef enum Form {
+    FORM_IMM,
+    FORM_IMM_CARRY, /* imm_rotated */
+    FORM_REG,
+    FORM_LSL, /* from here, in the order of Shift */
+    FORM_LSR,
+    FORM_ASR,
+    FORM_ROR,
+    FORM_RRX,
+    FORM_LSL_BY_REG,
+    FORM_LSR_BY_REG,
+    FORM_ASR_BY_REG,
+    FORM_ROR_BY_REG,
+    FORM_SINGLE, /* for VFP, the precision instead */
+    FORM_DOUBLE,
+} Form;
+
+typedef enum Variant {
+    VARIANT_PLAIN,
+    VARIANT_FLAGS,
+    VARIANT_IF,     /* conditional, with no branch on the host */
+    VARIANT_BRANCH, /* sets the flags, and is fused with the conditional branch after it */
+    VARIANT_PRE,    /* writeback */
+    VARIANT_POST,
+    VARIANT_MINUS, /* a register offset is subtracted */
+} Variant;
+
+/* The two fields that a shape fixes. DN stands for rd and rn where they are one register. */
+typedef enum Field { FIELD_NONE, FIELD_D, FIELD_N, FIELD_M, FIELD_DN, FIELD_COND } Field;
+
+// clang-format off
+#define ARITHMETIC_KINDS(X) \
+    X(ADD, IMM, PLAIN, D_N)  X(ADD, REG, PLAIN, D_N)  X(ADD, LSL, PLAIN, D_M) \
+    X(ADD, IMM, FLAGS, D_N)  X(ADD, REG, FLAGS, D_N)  X(ADC, REG, PLAIN, D_N) \
+    X(SUB, REG, PLAIN, D_N)  X(SUB, REG, FLAGS, D_N)  X(SUB, IMM, FLAGS, D_N) \
+    X(RSB, IMM, PLAIN, D_N)  X(MUL, REG, PLAIN, D_N)  X(MLA, REG, PLAIN, D_N) \
+    X(ADD, LSR, PLAIN, D_M)  X(CMP, REG, FLAGS, N_M) \
+    X(CMP, IMM, FLAGS, N)    X(CMN, IMM, FLAGS, N)    X(TST, IMM, FLAGS, N) \
+    X(MLS, REG, PLAIN, D)    X(UMULL, REG, PLAIN, D)  X(SMULL, REG, PLAIN, D) \
+    X(UMLAL, REG, PLAIN, D)  X(SMLAL, REG, PLAIN, D)  X(MUL, REG, FLAGS, D) \
+    X(SDIV, REG, PLAIN, D)   X(UDIV, REG, PLAIN, D)
+
+#define BITWISE_KINDS(X) \
+    X(MOV, IMM, PLAIN, D)    X(MOV, IMM, FLAGS, D)    X(MOVT, IMM, PLAIN, D) \
+    X(MOV, REG, PLAIN, D_M)  X(MOV, LSL, PLAIN, D_M)  X(MOV, LSR, PLAIN, D_M) \
+    X(MOV, ASR, PLAIN, D_M)  X(MOV, ROR, PLAIN, D_M)  X(MOV, LSL, FLAGS, D_M) \
+    X(MOV, LSR, FLAGS, D_M)  X(AND, IMM, PLAIN, D_N)  X(AND, REG, PLAIN, D_N) \
+    X(ORR, REG, PLAIN, D_N)  X(ORR, LSL, PLAIN, D_N)  X(EOR, REG, PLAIN, D_N) \
+    X(EOR, LSR, PLAIN, D_M)  X(EOR, LSL, PLAIN, D_M)  X(EOR, ROR, PLAIN, D_N) \
+    X(UXTB, REG, PLAIN, D)   X(UBFX, IMM, PLAIN, D_N) \
+    X(UXTH, REG, PLAIN, D)   X(SXTB, REG, PLAIN, D)   X(SXTH, REG, PLAIN, D) \
+    X(SBFX, IMM, PLAIN, D)   X(BFI, IMM, PLAIN, D)    X(CLZ, REG, PLAIN, D) \
+    X(REV, REG, PLAIN, D)    X(MOV, RRX, PLAIN, D)    X(MOV, RRX, FLAGS, D) \
+    X(AND, IMM_CARRY, FLAGS, D)  X(TST, IMM_CARRY, FLAGS, N) \
+    X(MOV, LSL_BY_REG, PLAIN, D) X(MOV, LSR_BY_REG, PLAIN, D) X(MOV, ASR_BY_REG, PLAIN, D) \
+    X(MOV, LSL_BY_REG, FLAGS, D) X(MOV, LSR_BY_REG, FLAGS, D) X(MOV, ROR_BY_REG, PLAIN, D) \
+    X(ORR, LSL_BY_REG, PLAIN, D) X(ORR, LSR_BY_REG, PLAIN, D)
+
+#define CONDITIONAL_KINDS(X) \
+    X(MOV, IMM, IF, COND_D)  X(MOV, REG, IF, COND_D)  X(ADD, IMM, IF, COND_DN) \
+    X(ADD, REG, IF, COND_DN) X(SUB, REG, IF, COND_DN) X(RSB, IMM, IF, COND_DN) \
+    X(ORR, IMM, IF, COND_DN) X(EOR, REG, IF, COND_DN) X(SUB, LSL, IF, COND_DN) \
+    X(ADD, IMM, IF, COND)    X(EOR, IMM, IF, COND)    X(AND, IMM, IF, COND) \
+    X(ORR, REG, IF, COND)    X(MOV, LSL, IF, COND)    X(MOV, LSR, IF, COND) \
+    X(CMP, IMM, BRANCH, COND_N) X(CMP, REG, BRANCH, COND_N) X(SUB, IMM, BRANCH, COND_DN) \
+    X(TST, IMM, BRANCH, COND)   X(CMN, IMM, BRANCH, COND)   X(AND, IMM, BRANCH, COND)
+
+#define EACH_FORM(X, op, variant, shape) \
+    X(op, IMM, variant, shape) X(op, REG, variant, shape) X(op, LSL, variant, shape) \
+    X(op, LSR, variant, shape) X(op, ASR, variant, shape) X(op, ROR, variant, shape)
+#define WITH_AND_WITHOUT_FLAGS(X, op) EACH_FORM(X, op, PLAIN, D) EACH_FORM(X, op, FLAGS, ANY)
+
+#define UNCOMMON_ALU_KINDS(X) \
+    WITH_AND_WITHOUT_FLAGS(X, AND) WITH_AND_WITHOUT_FLAGS(X, EOR) WITH_AND_WITHOUT_FLAGS(X, SUB) \
+    WITH_AND_WITHOUT_FLAGS(X, RSB) WITH_AND_WITHOUT_FLAGS(X, ADD) WITH_AND_WITHOUT_FLAGS(X, ADC) \
+    WITH_AND_WITHOUT_FLAGS(X, SBC) WITH_AND_WITHOUT_FLAGS(X, ORR) WITH_AND_WITHOUT_FLAGS(X, MOV) \
+    WITH_AND_WITHOUT_FLAGS(X, BIC) WITH_AND_WITHOUT_FLAGS(X, MVN) \
+    EACH_FORM(X, CMP, FLAGS, ANY)  EACH_FORM(X, CMN, FLAGS, ANY) \
+    EACH_FORM(X, TST, FLAGS, ANY)  EACH_FORM(X, TEQ, FLAGS, ANY) \
+    X(RSC, IMM, PLAIN, ANY) X(ORN, REG, PLAIN, ANY) X(MOV, IMM, PLAIN, ANY)
+
+#define EACH_ADDRESSING(X, op) \
+    X(op, IMM, PLAIN, ANY) X(op, IMM, PRE, ANY) X(op, IMM, POST, ANY) X(op, REG, PLAIN, ANY) \
+    X(op, LSL, PLAIN, ANY) X(op, REG, POST, ANY) X(op, REG, MINUS, ANY)
+
+#define LOAD_KINDS(X) \
+    X(LDR, IMM, PLAIN, D_N)  X(LDR, LSL, PLAIN, D_M)  X(LDR, REG, PLAIN, D_N) \
+    X(LDR, IMM, PRE, D_N)    X(LDR, IMM, POST, D_N) \
+    X(LDRB, IMM, PLAIN, D_N) X(LDRB, REG, PLAIN, D_N) X(LDRB, IMM, PRE, D_N) \
+    X(LDRB, IMM, POST, D_N)  X(LDRH, IMM, PLAIN, D_N) X(LDRD, IMM, PLAIN, D) \
+    X(LDRH, REG, PLAIN, D)   X(LDRH, LSL, PLAIN, D) \
+    EACH_ADDRESSING(X, LDR)  EACH_ADDRESSING(X, LDRB) EACH_ADDRESSING(X, LDRH) \
+    EACH_ADDRESSING(X, LDRSB) EACH_ADDRESSING(X, LDRSH) EACH_ADDRESSING(X, LDRD)
+
+#define STORE_KINDS(X) \
+    X(STR, IMM, PLAIN, D_N)  X(STR, IMM, PRE, D_N)    X(STR, IMM, POST, D_N) \
+    X(STRB, IMM, PLAIN, D_N) X(STRB, IMM, POST, D_N)  X(STRB, IMM, PRE, N) \
+    X(STR, LSL, PLAIN, D)    X(STR, REG, PLAIN, D)    X(STRB, REG, PLAIN, D) \
+    X(STRH, IMM, PLAIN, D)   X(STRD, IMM, PLAIN, D) \
+    EACH_ADDRESSING(X, STR)  EACH_ADDRESSING(X, STRB) EACH_ADDRESSING(X, STRH) \
+    EACH_ADDRESSING(X, STRD)
+
+/* The register lists, less lr or pc, that have push and pop handlers of their own. */
+#define COMMON_LISTS(X) \
+    X(0x000) X(0x008) X(0x010) X(0x030) X(0x038) X(0x070) X(0x0f0) X(0x0f8) X(0x1f0) X(0x3f0) \
+    X(0x3f8) X(0x7f0) X(0xff0) X(0xff8) X(0x080) X(0x090) X(0x0b0) X(0x800) X(0x810) X(0x830) \
+    X(0x1000)
+// clang-format on
+
+typedef struct Kind {
+    uint16_t op;
+    uint8_t form, variant;
+    uint8_t fields[2];
+    Handler *const *handlers;
+} Kind;
+
+/* Each ends with a kind that has no handlers. */
+extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
+    load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], spill_kinds[];
+
+/* A shape fixes r0-r14, or the conditions up to AL. */
+enum { FIELD_VALUES = 15 };
+
+/* The handler of the first kind that fits, or NULL. */
+Handler *kinds_find(const Kind *kinds, const Insn *insn, Form form, Variant variant);
+
+#endif

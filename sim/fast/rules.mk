@@ -1,0 +1,15 @@
+# Handlers are many and tiny. Identical ones must stay apart, since each is a place for the host to
+# predict a jump from. Merging or vectorising their loads would stall on the stores just before.
+HANDLER_FLAGS := -g0 -falign-functions=32 -fno-tree-vectorize -fno-tree-slp-vectorize \
+    -fno-math-errno -fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+HANDLER_FLAGS += -fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-crossjumping
+endif
+
+$(BUILD)/sim/fast/handlers/%.o: override CFLAGS += $(HANDLER_FLAGS)
+
+# `make SPECIALISE=0` builds much sooner, and runs long programs at about half the speed.
+SPECIALISE ?= 0
+ifneq ($(SANITIZE)$(filter 0,$(SPECIALISE)),)
+COMPILE_FLAGS += -DARMLET_UNSPECIALISED
+endif

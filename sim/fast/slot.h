@@ -1,0 +1,119 @@
+/* Threaded code. A block of instructions becomes a row of slots; each slot names a handler, which
+ * does its work and then tail-calls the handler of the next.
+ *
+ * A handler never stops the machine and never warns. If anything is out of the ordinary it leaves,
+ * having changed nothing, and step() runs the instruction instead. Instructions are counted only
+ * at taken branches, each of which knows how many came before it. */
+#ifndef SIM_FAST_SLOT_H
+#define SIM_FAST_SLOT_H
+
+#include "sim/compiler.h"
+#include "sim/exec/fetch.h"
+
+typedef union Slot Slot;
+
+/* What stays in host registers from one handler to the next. `data` and `shadow` are the window's,
+ * and `budget` is how many more instructions may run. */
+#define STATE_PARAMETERS                                                                           \
+    Machine *m, const Slot *slot, int64_t budget, uint8_t *data, uint8_t *shadow
+#define STATE_AT(where) m, where, budget, data, shadow
+#define STATE STATE_AT(slot)
+
+/* Returns what is left of the budget. */
+typedef int64_t Handler(STATE_PARAMETERS);
+
+/* Some handlers need more than one slot's worth of operands, and take the next as an extension. */
+union Slot {
+    struct {
+        Handler *run;
+        uint32_t imm; /* for a shifted operand, the amount */
+        uint8_t rd, rn, rm;
+        uint8_t aux; /* ra, a bit position, a condition, or the address bits that must be 0 */
+    };
+    struct {
+        const Slot *target;
+        uint32_t address; /* of the target */
+        uint8_t count;    /* instructions since the last taken branch, this one included */
+        uint8_t frame_flags, call_size;
+    } jump;
+    /* In hand-written code, about the instructions from here to the next such extension. */
+    struct {
+        RegisterSet reads, writes;
+        union {
+            uint64_t *stamp;
+            struct {
+                uint32_t address;
+                RegisterSet list;
+            };
+        };
+    } guard;
+};
+
+/* Where the machine is when a slot is about to run. Only the slower paths look at this. */
+typedef struct SlotInfo {
+    Fetched fetched; /* with its Insn as the translator has rewritten it */
+    uint8_t count;   /* instructions since the last taken branch */
+} SlotInfo;
+
+typedef struct Entry {
+    const Slot *slot; /* NULL if the entry is free */
+    uint32_t address; /* plus 1 for Thumb */
+    bool hand;
+} Entry;
+
+enum {
+    SLOT_CAPACITY = 1 << 18,
+    MAX_BLOCK_INSTRUCTIONS = 96,
+    HEAT_COUNTERS = 1 << 12,
+};
+
+typedef struct Cache {
+    Entry *entries; /* a hash table of blocks, by address */
+    uint32_t entry_mask, entry_count;
+    Slot *slots;
+    SlotInfo *infos; /* one for each slot */
+    uint32_t slot_count;
+    uint64_t deadline;     /* the instruction count at which the budget is 0 */
+    bool paused;           /* the handlers left only because the budget ran out */
+    uint32_t *breakpoints; /* those that the blocks were made around */
+    size_t breakpoint_count;
+    uint8_t heat[HEAT_COUNTERS];
+} Cache;
+
+ALWAYS_INLINE int64_t dispatch(STATE_PARAMETERS)
+{
+    return slot->run(STATE);
+}
+
+ALWAYS_INLINE const SlotInfo *slot_info(const Machine *m, const Slot *slot)
+{
+    return &m->cache->infos[slot - m->cache->slots];
+}
+
+ALWAYS_INLINE Entry *find_entry(const Cache *cache, uint32_t address)
+{
+    for (uint32_t i = address >> 1;; i++) {
+        Entry *entry = &cache->entries[i & cache->entry_mask];
+        if (LIKELY(entry->address == address) || !entry->slot)
+            return entry;
+    }
+}
+
+/* These end the run of handlers, with the machine as it is before `slot`. After `leave`, step()
+ * must make the next move. */
+Handler leave, pause_at;
+
+/* For a slot whose target has no block yet: finds one, and makes the branch go straight there. */
+Handler link_branch;
+
+/* Runs the instruction as step() would, but without leaving. For whatever has no handler. */
+Handler execute_in_place;
+
+/* Takes a branch that has come after `count` instructions. */
+ALWAYS_INLINE int64_t go_to(STATE_PARAMETERS, unsigned count)
+{
+    budget -= count;
+    return LIKELY(budget >= 0) ? dispatch(STATE) : pause_at(STATE);
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The test that lets an access skip the slow path: one look at its shadow. */
+#ifndef SIM_FAST_WINDOW_H
+#define SIM_FAST_WINDOW_H
+
+#include "sim/exec/transfer.h"
+#include "sim/fast/slot.h"
+
+enum {
+    ORDINARY = SHADOW_READ | SHADOW_WRITE,
+    /* The bits that a load has no reason to mind. */
+    LOAD_IGNORES = SHADOW_WRITE | SHADOW_LINK | SHADOW_DECODED | SHADOW_CLEAN,
+};
+
+ALWAYS_INLINE uint32_t window_offset(const Machine *m, uint32_t address)
+{
+    return address - m->memory.window_start;
+}
+
+/* An access may run up to a page past the window, where the shadow is all zeros. */
+ALWAYS_INLINE bool in_window(const Machine *m, uint32_t offset, unsigned must_be_zero)
+{
+    return LIKELY(offset < m->memory.window_size) && LIKELY(!(offset & must_be_zero));
+}
+
+/* Whether each of 1, 2, 4 or 8 shadow bytes is `wanted`, once the `ignored` bits are set aside. */
+ALWAYS_INLINE bool shadow_is(const uint8_t *shadow, uint32_t size, unsigned wanted,
+                             unsigned ignored)
+{
+    uint64_t kept = ~EACH_BYTE(ignored), expected = EACH_BYTE(wanted & ~ignored), doubleword;
+    switch (size) {
+    case 1:
+        return LIKELY((*shadow & (uint8_t)kept) == (uint8_t)expected);
+    case 2:
+        return LIKELY((get_halfword(shadow) & (uint16_t)kept) == (uint16_t)expected);
+    case 4:
+        return LIKELY((get_word(shadow) & (uint32_t)kept) == (uint32_t)expected);
+    default:
+        memcpy(&doubleword, shadow, sizeof doubleword);
+        return LIKELY((doubleword & kept) == expected);
+    }
+}
+
+ALWAYS_INLINE bool is_ordinary(const uint8_t *shadow, uint32_t size, bool store)
+{
+    return shadow_is(shadow, size, ORDINARY, store ? 0 : LOAD_IGNORES);
+}
+
+ALWAYS_INLINE bool words_are_ordinary(const uint8_t *shadow, uint32_t size, bool store)
+{
+    if (size & 4 && !is_ordinary(shadow + size - 4, 4, store))
+        return false;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < size / 8; i++)
+        if (!is_ordinary(shadow + 8 * i, 8, store))
+            return false;
+    return true;
+}
+
+/* For an access that has failed the test. The first store to a stack slot or a heap block needs
+ * only its shadow changed, and is then tried again. */
+Handler load_missed;
+int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size);
+
+ALWAYS_INLINE int64_t missed(STATE_PARAMETERS, uint32_t offset, uint32_t size, bool store)
+{
+    return store ? store_missed(STATE, (uint64_t)size << 32 | offset) : load_missed(STATE);
+}
+
+#endif

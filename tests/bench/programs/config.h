@@ -1,0 +1,1 @@
+/* The libiberty sources include a config.h. They need nothing from it here. */

@@ -1,7 +1,7 @@
 /* Floating-point arithmetic: softfloat.h against the host's IEEE 754 unit and against the manual,
  * and then the short cuts that use the host's unit against softfloat.h. */
+#include "sim/exec/neon/host_vector.h"
 #include "sim/exec/neon/neon.h"
-#include "sim/exec/vfp/host_float.h"
 #include "tests/unit/support/suite.h"
 
 #include <fenv.h>
@@ -271,9 +271,8 @@ START_TEST(a_fused_sum_is_rounded_once)
     uint64_t result;
     ck_assert(!by_short_cut((Fp){WIDTH_32, IXC}, FMA, in, &result) || result == 0x3f801001);
     Cpu cpu = {.fpscr = IXC};
-    Vector sum = neon_float(&cpu, &(Insn){.op = OP_NEON_FFMA}, (Vector){in.addend}, (Vector){in.a},
-                            (Vector){in.b});
-    ck_assert_uint_eq(sum[0], 0x3f801001);
+    Vector d = {in.addend}, n = {in.a}, m = {in.b};
+    ck_assert(!neon_try_host(&cpu, &(Insn){.op = OP_NEON_FFMA}, d, n, m, &d) || d[0] == 0x3f801001);
 }
 
 /* One lane at a time, so that no doubt about another hides a fault. */
@@ -289,9 +288,11 @@ START_TEST(host_vectors_agree_with_software)
         U32 d = {0}, n = {0}, m = {0};
         d[lane] = in.addend, n[lane] = in.a, m[lane] = in.b;
         Cpu host = {.fpscr = any_fpscr(random)}, soft = host;
-        U32 result = (U32)neon_float(&host, &insn, (Vector)d, (Vector)n, (Vector)m);
+        Vector result;
+        if (!neon_try_host(&host, &insn, (Vector)d, (Vector)n, (Vector)m, &result))
+            continue;
         U32 expected = (U32)neon_soft_float(&soft, &insn, (Vector)d, (Vector)n, (Vector)m);
-        expect_same(in, result[lane], (Fp){WIDTH_32, host.fpscr}, expected[lane],
+        expect_same(in, ((U32)result)[lane], (Fp){WIDTH_32, host.fpscr}, expected[lane],
                     (Fp){WIDTH_32, soft.fpscr});
     }
 }

@@ -52,45 +52,29 @@ static void move_one_structure(Cpu *cpu, const Insn *insn, uint8_t *bytes)
     }
 }
 
-/* With no alignment of its own, an access is checked as LDR or LDRH would be. */
-static Alignment alignment_of(const Insn *insn)
+void neon_move_data(Cpu *cpu, const Insn *insn, uint8_t *bytes)
 {
-    if (insn->amount != 0)
-        return (Alignment){.bytes = insn->amount, .always = true};
-    return (Alignment){.bytes = insn->width == WIDTH_64 ? 4 : width_bytes(insn->width)};
-}
-
-static bool transfer(Machine *m, const Insn *insn, uint32_t address)
-{
-    Cpu *cpu = &m->cpu;
-    Alignment alignment = alignment_of(insn);
-    uint8_t bytes[MAX_BYTES];
-    switch (insn->op) {
-    case OP_NEON_VLD1:
-        return access_load(m, address, vfp_bytes(cpu, insn->vd), insn->imm, alignment);
-    case OP_NEON_VST1:
-        return access_store(m, address, vfp_bytes(cpu, insn->vd), insn->imm, alignment);
-    case OP_NEON_STORE:
+    if (insn->op == OP_NEON_VLD1)
+        memcpy(vfp_bytes(cpu, insn->vd), bytes, insn->imm);
+    else if (insn->op == OP_NEON_VST1)
+        memcpy(bytes, vfp_bytes(cpu, insn->vd), insn->imm);
+    else if (insn->op == OP_NEON_LOAD)
+        move_structures(cpu, insn, bytes, true);
+    else if (insn->op == OP_NEON_STORE)
         move_structures(cpu, insn, bytes, false);
-        return access_store(m, address, bytes, insn->imm, alignment);
-    case OP_NEON_STORE_LANE:
+    else
         move_one_structure(cpu, insn, bytes);
-        return access_store(m, address, bytes, insn->imm, alignment);
-    default:
-        if (!access_load(m, address, bytes, insn->imm, alignment))
-            return false;
-        if (insn->op == OP_NEON_LOAD)
-            move_structures(cpu, insn, bytes, true);
-        else
-            move_one_structure(cpu, insn, bytes);
-        return true;
-    }
 }
 
 bool neon_transfer(Machine *m, const Insn *insn)
 {
     uint32_t *r = m->cpu.r;
-    if (!transfer(m, insn, r[insn->rn]))
+    uint8_t bytes[MAX_BYTES] = {0};
+    bool store = neon_is_store(insn->op);
+    if (!store && !access_load(m, r[insn->rn], bytes, insn->imm, neon_alignment(insn)))
+        return false;
+    neon_move_data(&m->cpu, insn, bytes);
+    if (store && !access_store(m, r[insn->rn], bytes, insn->imm, neon_alignment(insn)))
         return false;
     if (insn->writeback)
         r[insn->rn] += insn->rm == REG_NONE ? insn->imm : r[insn->rm];

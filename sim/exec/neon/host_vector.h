@@ -1,7 +1,10 @@
 /* The common floating-point operations on the host's vectors. As in vfp/host_float.h, a result that
  * is comfortably in range is the same everywhere and can have raised only Inexact. If any element
  * is not, the whole instruction is left to soft_float.c. */
-#include "sim/exec/neon/neon.h"
+#ifndef SIM_EXEC_NEON_HOST_VECTOR_H
+#define SIM_EXEC_NEON_HOST_VECTOR_H
+
+#include "sim/exec/neon/vector.h"
 #include "sim/exec/vfp/host_float.h"
 
 typedef VECTOR_OF(double) F64;
@@ -59,33 +62,33 @@ ALWAYS_INLINE S32 product_is_rounded(F32 a, F32 b)
 }
 
 /* The terms are not tiny. */
-ALWAYS_INLINE F32 add(Attempt *attempt, F32 a, F32 b)
+ALWAYS_INLINE F32 attempt_add(Attempt *so_far, F32 a, F32 b)
 {
     F32 sum = a + b;
-    attempt->doubtful |= tiny(sum) | not_finite(sum);
-    if (attempt->tracks_inexact)
-        attempt->inexact |= (sum - a != b) | (sum - b != a);
+    so_far->doubtful |= tiny(sum) | not_finite(sum);
+    if (so_far->tracks_inexact)
+        so_far->inexact |= (sum - a != b) | (sum - b != a);
     return sum;
 }
 
-ALWAYS_INLINE F32 multiply(Attempt *attempt, F32 a, F32 b)
+ALWAYS_INLINE F32 attempt_multiply(Attempt *so_far, F32 a, F32 b)
 {
     F32 product = a * b;
-    attempt->doubtful |=
+    so_far->doubtful |=
         ((magnitude(product) < SAFE_BITS) & (a != 0) & (b != 0)) | not_finite(product);
-    if (attempt->tracks_inexact)
-        attempt->inexact |= product_is_rounded(a, b);
+    if (so_far->tracks_inexact)
+        so_far->inexact |= product_is_rounded(a, b);
     return product;
 }
 
-ALWAYS_INLINE F32 multiply_add(Attempt *attempt, F32 addend, F32 a, F32 b, bool fused)
+ALWAYS_INLINE F32 attempt_multiply_add(Attempt *so_far, F32 addend, F32 a, F32 b, bool fused)
 {
-    attempt->doubtful |= tiny(addend);
-    if (!fused || attempt->tracks_inexact) {
-        F32 product = multiply(attempt, a, b);
+    so_far->doubtful |= tiny(addend);
+    if (!fused || so_far->tracks_inexact) {
+        F32 product = attempt_multiply(so_far, a, b);
         if (fused) /* which is the same if the product is exact */
-            attempt->doubtful |= attempt->inexact;
-        return add(attempt, addend, product);
+            so_far->doubtful |= so_far->inexact;
+        return attempt_add(so_far, addend, product);
     }
     /* Rounding twice goes wrong only if the first time lands halfway between two singles. */
     F64 low = low_doubles(a) * low_doubles(b) + low_doubles(addend);
@@ -93,22 +96,23 @@ ALWAYS_INLINE F32 multiply_add(Attempt *attempt, F32 addend, F32 a, F32 b, bool 
     F32 sum = {(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
     U32 bottoms = (U32)vector_evens(WIDTH_32, (Vector)low, (Vector)high);
     S32 nonzero = magnitude((F32)vector_odds(WIDTH_32, (Vector)low, (Vector)high)) > 0;
-    attempt->doubtful |=
+    so_far->doubtful |=
         (bottoms << 3 == 1U << 31) | not_finite(sum) | ((magnitude(sum) < SAFE_BITS) & nonzero);
     return sum;
 }
 
 /* Where a is at least b, or with `strictly` more. */
-ALWAYS_INLINE Vector exceeds(Attempt *attempt, F32 a, F32 b, bool strictly)
+ALWAYS_INLINE Vector attempt_exceeds(Attempt *so_far, F32 a, F32 b, bool strictly)
 {
-    attempt->doubtful |= (magnitude(a) > INFINITY_BITS) | (magnitude(b) > INFINITY_BITS);
+    so_far->doubtful |= (magnitude(a) > INFINITY_BITS) | (magnitude(b) > INFINITY_BITS);
     return (Vector)(strictly ? a > b : a >= b);
 }
 
 /* Of two equal numbers, only the signs of zeros can differ. */
-ALWAYS_INLINE Vector extreme(Attempt *attempt, F32 a, F32 b, bool greatest)
+ALWAYS_INLINE Vector attempt_extreme(Attempt *so_far, F32 a, F32 b, bool greatest)
 {
-    Vector a_wins = exceeds(attempt, a, b, false), b_wins = exceeds(attempt, b, a, false);
+    Vector a_wins = attempt_exceeds(so_far, a, b, false),
+           b_wins = attempt_exceeds(so_far, b, a, false);
     if (greatest)
         return ((Vector)a | ~a_wins) & ((Vector)b | ~b_wins);
     return ((Vector)a & b_wins) | ((Vector)b & a_wins);
@@ -120,70 +124,74 @@ ALWAYS_INLINE F32 power_of_two(int exponent)
 }
 
 /* Rounding towards zero, for results that a signed word holds. */
-ALWAYS_INLINE Vector to_fixed(Attempt *attempt, const Insn *insn, F32 x)
+ALWAYS_INLINE Vector attempt_to_fixed(Attempt *so_far, const Insn *insn, F32 x)
 {
     F32 scaled = x * power_of_two((int)insn->imm);
     S32 fits = (absolute(scaled) < 0x1p31F) & (insn->is_unsigned ? scaled > -1 : ~(S32){0});
     S32 whole = __builtin_convertvector((F32)((S32)scaled & fits), S32);
-    attempt->doubtful |= ~fits | tiny(x);
-    attempt->inexact |= __builtin_convertvector(whole, F32) != scaled;
+    so_far->doubtful |= ~fits | tiny(x);
+    so_far->inexact |= __builtin_convertvector(whole, F32) != scaled;
     return (Vector)whole;
 }
 
 /* Each half converts exactly, so only their sum is rounded. */
-ALWAYS_INLINE Vector from_fixed(Attempt *attempt, const Insn *insn, Vector x)
+ALWAYS_INLINE Vector attempt_from_fixed(Attempt *so_far, const Insn *insn, Vector x)
 {
     S32 high = (S32)x >> 16, low = (S32)x & 0xffff;
     if (insn->is_unsigned)
         high &= 0xffff;
-    F32 sum = add(attempt, __builtin_convertvector(high, F32) * 0x1p16F,
-                  __builtin_convertvector(low, F32));
+    F32 sum = attempt_add(so_far, __builtin_convertvector(high, F32) * 0x1p16F,
+                          __builtin_convertvector(low, F32));
     return (Vector)(sum * power_of_two(-(int)insn->imm));
 }
 
-ALWAYS_INLINE Vector compute(Attempt *attempt, const Insn *insn, F32 d, F32 n, F32 m)
+ALWAYS_INLINE Vector attempt_operation(Attempt *so_far, const Insn *insn, F32 d, F32 n, F32 m)
 {
     if (insn->op == OP_NEON_FROM_FIXED)
-        return from_fixed(attempt, insn, (Vector)m);
+        return attempt_from_fixed(so_far, insn, (Vector)m);
     if (insn->op == OP_NEON_TO_FIXED && insn->rounding == ROUND_TO_ZERO)
-        return to_fixed(attempt, insn, m);
+        return attempt_to_fixed(so_far, insn, m);
 
-    attempt->doubtful = tiny(n) | tiny(m);
+    so_far->doubtful = tiny(n) | tiny(m);
     // clang-format off
     switch (insn->op) {
-    case OP_NEON_FADD:    return (Vector)add(attempt, n, m);
-    case OP_NEON_FSUB:    return (Vector)add(attempt, n, -m);
-    case OP_NEON_FABD:    return (Vector)absolute(add(attempt, n, -m));
-    case OP_NEON_FMUL:    return (Vector)multiply(attempt, n, m);
-    case OP_NEON_FMLA:    return (Vector)multiply_add(attempt, d, n, m, false);
-    case OP_NEON_FMLS:    return (Vector)multiply_add(attempt, d, -n, m, false);
-    case OP_NEON_FFMA:    return (Vector)multiply_add(attempt, d, n, m, true);
-    case OP_NEON_FFMS:    return (Vector)multiply_add(attempt, d, -n, m, true);
-    case OP_NEON_FRECPS:  return (Vector)multiply_add(attempt, (F32){0} + 2, -n, m, false);
-    case OP_NEON_FRSQRTS: return (Vector)(multiply_add(attempt, (F32){0} + 3, -n, m, false) / 2);
+    case OP_NEON_FADD:    return (Vector)attempt_add(so_far, n, m);
+    case OP_NEON_FSUB:    return (Vector)attempt_add(so_far, n, -m);
+    case OP_NEON_FABD:    return (Vector)absolute(attempt_add(so_far, n, -m));
+    case OP_NEON_FMUL:    return (Vector)attempt_multiply(so_far, n, m);
+    case OP_NEON_FMLA:    return (Vector)attempt_multiply_add(so_far, d, n, m, false);
+    case OP_NEON_FMLS:    return (Vector)attempt_multiply_add(so_far, d, -n, m, false);
+    case OP_NEON_FFMA:    return (Vector)attempt_multiply_add(so_far, d, n, m, true);
+    case OP_NEON_FFMS:    return (Vector)attempt_multiply_add(so_far, d, -n, m, true);
+    case OP_NEON_FRECPS:  return (Vector)attempt_multiply_add(so_far, (F32){0} + 2, -n, m, false);
+    case OP_NEON_FRSQRTS: return (Vector)(attempt_multiply_add(so_far, (F32){0} + 3, -n, m, false) / 2);
     case OP_NEON_FMAX:
-    case OP_NEON_FMAXNM:  return extreme(attempt, n, m, true);
+    case OP_NEON_FMAXNM:  return attempt_extreme(so_far, n, m, true);
     case OP_NEON_FMIN:
-    case OP_NEON_FMINNM:  return extreme(attempt, n, m, false);
-    case OP_NEON_FCEQ:    return exceeds(attempt, n, m, false) & exceeds(attempt, m, n, false);
-    case OP_NEON_FCGE:    return exceeds(attempt, n, m, false);
-    case OP_NEON_FCGT:    return exceeds(attempt, n, m, true);
-    case OP_NEON_FCLE:    return exceeds(attempt, m, n, false);
-    case OP_NEON_FCLT:    return exceeds(attempt, m, n, true);
-    case OP_NEON_FACGE:   return exceeds(attempt, absolute(n), absolute(m), false);
-    case OP_NEON_FACGT:   return exceeds(attempt, absolute(n), absolute(m), true);
-    default:              return (Vector)(attempt->doubtful = ~(S32){0});
+    case OP_NEON_FMINNM:  return attempt_extreme(so_far, n, m, false);
+    case OP_NEON_FCEQ:    return attempt_exceeds(so_far, n, m, false) & attempt_exceeds(so_far, m, n, false);
+    case OP_NEON_FCGE:    return attempt_exceeds(so_far, n, m, false);
+    case OP_NEON_FCGT:    return attempt_exceeds(so_far, n, m, true);
+    case OP_NEON_FCLE:    return attempt_exceeds(so_far, m, n, false);
+    case OP_NEON_FCLT:    return attempt_exceeds(so_far, m, n, true);
+    case OP_NEON_FACGE:   return attempt_exceeds(so_far, absolute(n), absolute(m), false);
+    case OP_NEON_FACGT:   return attempt_exceeds(so_far, absolute(n), absolute(m), true);
+    default:              return (Vector)(so_far->doubtful = ~(S32){0});
     }
     // clang-format on
 }
 
-Vector neon_float(Cpu *cpu, const Insn *insn, Vector d, Vector n, Vector m)
+/* False, having changed nothing, if there is any doubt. */
+ALWAYS_INLINE bool neon_try_host(Cpu *cpu, const Insn *insn, Vector d, Vector n, Vector m,
+                                 Vector *result)
 {
     Attempt attempt = {.tracks_inexact = !(cpu->fpscr & FPSCR_INEXACT)};
-    Vector result = compute(&attempt, insn, (F32)d, (F32)n, (F32)m);
+    *result = attempt_operation(&attempt, insn, (F32)d, (F32)n, (F32)m);
     if (UNLIKELY(!HOST_FLOAT_IS_IEEE || vector_any((Vector)attempt.doubtful)))
-        return neon_soft_float(cpu, insn, d, n, m);
+        return false;
     if (attempt.tracks_inexact && vector_any((Vector)attempt.inexact))
         cpu->fpscr |= FPSCR_INEXACT;
-    return result;
+    return true;
 }
+
+#endif

@@ -1,5 +1,8 @@
 /* The integer operations. Each is one expression on whole vectors, from which a kernel is made for
  * every type of element that it takes. */
+#ifndef SIM_EXEC_NEON_INTEGER_H
+#define SIM_EXEC_NEON_INTEGER_H
+
 #include "sim/exec/neon/neon.h"
 
 /* What an expression may use:
@@ -56,7 +59,7 @@ ALWAYS_INLINE Vector count_ones(Vector x)
 }
 
 /* Of bytes, in elements of 8 or 16 bits. */
-static Vector polynomial_product(Width width, Vector a, Vector b)
+static inline Vector polynomial_product(Width width, Vector a, Vector b)
 {
     Vector product = {0};
     for (unsigned bit = 0; bit < 8; bit++) {
@@ -158,7 +161,8 @@ ALWAYS_INLINE Vector doubled_high_half(Width width, Vector a, Vector b, bool rou
 
 /* Named like ADD_U16. */
 #define DEFINE_KERNEL(op, expression, sign, bits)                                                  \
-    static Vector op##_##sign##bits(Cpu *cpu, const Insn *insn, Vector vd, Vector vn, Vector vm)   \
+    ALWAYS_INLINE Vector op##_##sign##bits(Cpu *cpu, const Insn *insn, Vector vd, Vector vn,       \
+                                           Vector vm)                                              \
     {                                                                                              \
         typedef sign##bits T;                                                                      \
         typedef U##bits U;                                                                         \
@@ -172,7 +176,7 @@ ALWAYS_INLINE Vector doubled_high_half(Width width, Vector a, Vector b, bool rou
 #define DEFINE_KERNELS(op, types, expression) types(DEFINE_KERNEL, op, expression)
 KERNELS(DEFINE_KERNELS)
 
-/* The table's rows. A bitwise kernel serves every type, and a signless one both signs. */
+/* A bitwise kernel serves every type, and a signless one both signs. */
 #define BOTH(kernel)                                                                               \
     {                                                                                              \
         kernel, kernel                                                                             \
@@ -208,7 +212,7 @@ KERNELS(DEFINE_KERNELS)
 
 enum { COLUMN_S, COLUMN_U };
 
-Kernel *const neon_integer_kernels[][4][2] = {
+static Kernel *const neon_integer_kernels[][4][2] = {
     [OP_NEON_CLZ - OP_NEON_MOV] = AT_ALL_TYPES(neon_count_leading),
     [OP_NEON_CLS - OP_NEON_MOV] = AT_ALL_TYPES(neon_count_leading),
     [OP_NEON_SHIFT - OP_NEON_MOV] = AT_ALL_TYPES(neon_shift_by_vector),
@@ -216,3 +220,11 @@ Kernel *const neon_integer_kernels[][4][2] = {
     [OP_NEON_QSHIFT - OP_NEON_MOV] = AT_ALL_TYPES(neon_shift_by_vector),
     [OP_NEON_QRSHIFT - OP_NEON_MOV] = AT_ALL_TYPES(neon_shift_by_vector),
     KERNELS(ROW)};
+
+/* For NEON_INTEGER_OPS. With constant fields, a call of the result is inlined. */
+ALWAYS_INLINE Kernel *neon_integer_kernel(const Insn *insn)
+{
+    return neon_integer_kernels[insn->op - OP_NEON_MOV][insn->width][insn->is_unsigned];
+}
+
+#endif

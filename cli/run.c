@@ -1,7 +1,7 @@
 /* armlet run */
 #include "cli/commands.h"
+#include "cli/explain/code.h"
 #include "cli/explain/explain.h"
-#include "cli/explain/names.h"
 #include "cli/final_registers.h"
 #include "cli/interrupt.h"
 #include "cli/program.h"
@@ -61,15 +61,6 @@ static void executed(void *context, const Machine *m, const Executed *what)
         interrupt_request(SIGPIPE); /* nobody is reading the trace any more */
 }
 
-static bool has_users_code(const Image *image)
-{
-    const CodeMap *code = image_code(image);
-    for (size_t i = 0; i < code->range_count; i++)
-        if (code_is_users(code, code->ranges[i].start))
-            return true;
-    return false;
-}
-
 static void start_watching(Run *run, Session *session)
 {
     bool colour = terminal_has_colour(STDERR_FILENO);
@@ -125,7 +116,7 @@ static int run_session(Run *run, Session *session)
 static int run_image(Run *run, const Options *options, Image *image)
 {
     bool watching = run->tracer || run->profile;
-    if (watching && !has_users_code(image))
+    if (watching && !code_has_users(image_code(image)))
         return terminal_error("%s: --trace and --profile need to know which code is yours\n"
                               "Give armlet the source files, or build with -g and keep them.",
                               image_name(image));

@@ -68,8 +68,10 @@ static GArray *list_callers(const Report *r)
 
 static void add_caller(const Report *r, Text *out, const Caller *caller)
 {
-    text_add(out, "called from %s (%s)", name_of_routine(r->image, caller->address).text,
-             caller->library ? "in the library" : name_of_line(r->image, caller->address).text);
+    text_add(out, "called from %s", name_of_routine(r->image, caller->address).text);
+    if (symbol_routine_at(r->image, caller->address & ~1u))
+        text_add(out, " (%s)",
+                 caller->library ? "in the library" : name_of_line(r->image, caller->address).text);
     if (caller->count > 1)
         text_add(out, ", %s%s times", r->m->calls.lossy ? "at least " : "",
                  name_of_count(caller->count).text);

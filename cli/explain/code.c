@@ -2,6 +2,14 @@
 
 #include <capstone.h>
 
+bool code_has_users(const CodeMap *code)
+{
+    for (size_t i = 0; i < code->range_count; i++)
+        if (code_is_users(code, code->ranges[i].start))
+            return true;
+    return false;
+}
+
 static bool has_target(const Insn *insn)
 {
     return insn->op == OP_B || insn->op == OP_BL || insn->op == OP_CBZ || insn->op == OP_CBNZ;

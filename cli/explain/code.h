@@ -4,6 +4,9 @@
 
 #include "cli/explain/names.h"
 
+/* Whether any of the code is known to be the user's own. */
+bool code_has_users(const CodeMap *code);
+
 /* An instruction as assembly text. The address has 1 added for Thumb, and `it` is ITSTATE. */
 Phrase code_disassemble(Image *image, const Machine *m, uint32_t address, uint8_t it);
 

@@ -27,6 +27,9 @@ static void lay_out(const Report *r, Text *out, bool warning)
     if (!stop_is_exit(r->stop) && (r->place.users || symbol_routine_at(r->image, r->stop->pc) ||
                                    call_stack_depth(&r->m->calls)))
         report_add_backtrace(r, out);
+    if (!r->harmless && !code_has_users(&r->m->config.code))
+        text_add_styled(out, STYLE_DIM,
+                        "      (for source lines, build with -g and keep the source files)\n");
     g_string_append(out->string, r->notes.string->str);
     const char *hint = *r->stop->hint ? r->stop->hint : r->hint.text;
     if (*hint) {

@@ -37,6 +37,16 @@ static void explain_bad_return(Report *r, const char *because)
         detail_sp(r, (int32_t)stop->value);
 }
 
+/* A pop that was stopped has not moved sp yet. */
+static uint32_t sp_after(const Report *r)
+{
+    const Insn *insn = &r->insn;
+    uint32_t sp = r->m->cpu.r[REG_SP];
+    if (insn->rn != REG_SP || !insn->writeback || insn->subtract)
+        return sp;
+    return sp + (insn->op == OP_LDM ? 4 * __builtin_popcount(insn->imm) : insn->imm);
+}
+
 static void explain_not_code(Report *r)
 {
     const Stop *stop = r->stop;
@@ -60,7 +70,7 @@ static void explain_not_code(Report *r)
         report_detail(r, "that is %s", describe_address(r, stop->address).text);
     bool returning = by_register ? r->insn.rm == REG_LR : r->insn.rn == REG_SP;
     if (!direct && !call && call_stack_depth(&r->m->calls))
-        detail_sp(r, (int32_t)(r->m->cpu.r[REG_SP] - r->m->calls.top->sp));
+        detail_sp(r, (int32_t)(sp_after(r) - r->m->calls.top->sp));
     if (by_register && report_is_hand_written(r))
         report_note(r, code_last_writer(r->image, r->m, stop->pc, r->insn.rm),
                     "%s got its value here", name_of_register(r->insn.rm).text);

@@ -17,12 +17,14 @@ Phrase phrase(const char *format, ...)
 
 Phrase name_of_register(unsigned reg)
 {
-    static const char *const named[] = {"sp", "lr", "pc", "the flags", "memory"};
-    if (reg >= STOP_REG_D0)
+    static const char *const names[] = {"r0",  "r1", "r2", "r3", "r4",        "r5",
+                                        "r6",  "r7", "r8", "r9", "r10",       "r11",
+                                        "r12", "sp", "lr", "pc", "the flags", "memory"};
+    if (reg >= G_N_ELEMENTS(names))
         return phrase("d%u", reg - STOP_REG_D0);
-    if (reg >= REG_SP && reg - REG_SP < G_N_ELEMENTS(named))
-        return phrase("%s", named[reg - REG_SP]);
-    return phrase("r%u", reg);
+    Phrase name;
+    g_strlcpy(name.text, names[reg], sizeof name.text);
+    return name;
 }
 
 Phrase name_of_count(uint64_t count)

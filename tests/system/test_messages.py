@@ -351,11 +351,19 @@ def test_c_gets_hints_about_c(folder, statement, status, said):
     assert_says(run, status, "p.c:", said)
 
 
+def test_a_smashed_return_in_c_counts_the_pop(folder):
+    source = "#include <string.h>\nint main(int n) { char b[8]; memset(b, 'A', 40 * n); }\n"
+    run = folder.armlet("run", folder.write("p.c", source))
+    assert_says(run, 139, "p.c:2: error: jump to 0x41414141", "sp is as it was", "local array")
+
+
 def test_a_program_without_lines_shows_instructions(folder):
     folder.write("p.c", "int f(int *p) { return *p; }\nint main(void) { return f(0); }\n")
     folder.command("arm-none-eabi-gcc", "--specs=rdimon.specs", "p.c", "-o", "p.elf", check=True)
     run = folder.armlet("run", "p.elf")
-    assert_says(run, 139, "p.elf: error: word load", "| ldr r3, [r3]", "in f, called from main")
+    assert_says(
+        run, 139, "p.elf: error: word load", "| ldr r3, [r3]", "in f, called from main", "-g"
+    )
 
 
 def test_source_text_cannot_drive_the_terminal(folder):

@@ -191,14 +191,30 @@ void debuggee_continue(Debuggee *debuggee)
     note_stop(debuggee, history_run(debuggee->history, UINT64_MAX));
 }
 
+static bool will_return_to_user(const Machine *m)
+{
+    for (const Frame *frame = m->calls.top; frame > m->calls.frames; frame--)
+        if (code_is_users(&m->config.code, frame->return_address))
+            return true;
+    return false;
+}
+
 void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
 {
     prepare_to_run(debuggee);
-    const uint32_t *pc = &debuggee->m->cpu.r[REG_PC];
+    const Machine *m = debuggee->m;
+    const uint32_t *pc = &m->cpu.r[REG_PC];
+    bool users_line = start < end && code_is_users(&m->config.code, *pc);
+    size_t depth = call_stack_depth(&m->calls);
     const Stop *stop;
     do
         stop = history_run(debuggee->history, 1);
     while (stop->reason == STOP_NONE && *pc >= start && *pc < end);
+
+    /* GDB passes over a call to the library, but not a tail call or the return from a callback. */
+    if (users_line && call_stack_depth(&m->calls) <= depth && will_return_to_user(m))
+        while (stop->reason == STOP_NONE && !code_is_users(&m->config.code, *pc))
+            stop = history_run(debuggee->history, 1);
     note_stop(debuggee, stop);
 }
 

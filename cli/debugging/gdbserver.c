@@ -3,6 +3,7 @@
 #include "cli/debugging/service.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
+#include "gdbstub/frames/frames.h"
 #include "gdbstub/transport.h"
 
 #include <stdio.h>
@@ -78,8 +79,9 @@ int command_gdbserver(int argc, char **argv)
 
     service.options = options;
     service.input_from_gdb = stdio;
-    if (!service_load(&service) || !(symbols = service_symbols(&service)))
+    if (!service_load(&service))
         return EXIT_CANNOT_START;
+    symbols = frames_enriched_elf(service.image);
     g_autofree char *name = service_symbols_name(&service);
     symbols_name = g_strconcat("/armlet/", name, NULL);
     StubConfig config = {

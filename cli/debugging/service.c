@@ -5,7 +5,6 @@
 #include "cli/pictures/pictures.h"
 #include "cli/program.h"
 #include "cli/terminal.h"
-#include "gdbstub/frames/frames.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -180,15 +179,6 @@ void service_close(Service *service)
     g_free(service->case_file);
     g_strfreev(service->argv);
     g_free(service->input_path);
-}
-
-GBytes *service_symbols(const Service *service)
-{
-    g_autoptr(GError) error = NULL;
-    GBytes *symbols = frames_enriched_elf(service->image, &error);
-    if (!symbols)
-        terminal_error("%s", error->message);
-    return symbols;
 }
 
 char *service_symbols_name(const Service *service)

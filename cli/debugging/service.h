@@ -34,10 +34,7 @@ bool service_open(Service *service, StubConfig config);
 void service_close(Service *service);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Service, service_close)
 
-/* The program as GDB should see it. NULL after saying what was wrong. */
-GBytes *service_symbols(const Service *service);
-
-/* A plain name for that file, to be freed with g_free. */
+/* A plain name for the program as GDB sees it, to be freed with g_free. */
 char *service_symbols_name(const Service *service);
 
 bool service_cancelled(void);

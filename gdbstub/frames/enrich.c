@@ -43,9 +43,8 @@ static void rename_symbols(Image *image, ElfCopy *copy)
     }
 }
 
-GBytes *frames_enriched_elf(Image *image, GError **error)
+GBytes *frames_enriched_elf(Image *image)
 {
-    (void)error;
     ElfCopy *copy = elf_copy_begin(image);
     rename_symbols(image, copy);
     debug_info_write(image, copy);

@@ -12,7 +12,7 @@
 
 /* The ELF file that GDB should read in place of the image's own. A position-independent program
  * keeps its link-time addresses, so GDB needs image_bias (through qOffsets or the auxv). */
-GBytes *frames_enriched_elf(Image *image, GError **error);
+GBytes *frames_enriched_elf(Image *image);
 
 /* Answers the enriched copy's rules. One serves any number of machines launched from its image,
  * each with MachineConfig.record_registers. The image must outlive it. */

@@ -66,6 +66,8 @@ static LabelType list_type(Image *image, const Symbol *label, const Declaration 
 {
     if (element == ELEMENT_INT)
         element = word_element(image, declaration->operands);
+    if (element == ELEMENT_BYTE && declaration->operands[0] == '\'')
+        element = ELEMENT_CHAR;
     if (element == ELEMENT_BYTE && strchr(declaration->operands, '-'))
         element = ELEMENT_SIGNED_BYTE;
     uint32_t room = label->size / element_info[element].size;

@@ -12,6 +12,7 @@ typedef enum Abbreviation {
     DIE_UNKNOWN_TYPE,
     DIE_POINTER,
     DIE_VOID_POINTER,
+    DIE_NUMBER,
     DIE_ARRAY,
     DIE_BOUND,
     DIE_ROUTINE,
@@ -37,6 +38,8 @@ static const uint8_t abbreviation_table[DIE_COUNT][20] = {
     [DIE_UNKNOWN_TYPE] = {DW_TAG_unspecified_type, DW_CHILDREN_no},
     [DIE_POINTER] = {DW_TAG_pointer_type, DW_CHILDREN_no, SIZE, TYPE},
     [DIE_VOID_POINTER] = {DW_TAG_pointer_type, DW_CHILDREN_no, SIZE},
+    [DIE_NUMBER] = {DW_TAG_subrange_type, DW_CHILDREN_no, NAME, TYPE, DW_AT_lower_bound,
+                    DW_FORM_data1, DW_AT_upper_bound, DW_FORM_data1},
     [DIE_ARRAY] = {DW_TAG_array_type, DW_CHILDREN_yes, TYPE},
     [DIE_BOUND] = {DW_TAG_subrange_type, DW_CHILDREN_no, DW_AT_upper_bound, DW_FORM_udata},
     [DIE_ROUTINE] = {DW_TAG_subprogram, DW_CHILDREN_no, NAME, DECLARED, TYPE, RANGES,
@@ -96,11 +99,25 @@ static guint element_type(Writer *writer, Element element)
     return writer->types[element];
 }
 
+/* GDB prints an array of any one-byte integer type as a string, but not an array of a subrange. */
+static guint write_byte_as_number(Writer *writer, Element element)
+{
+    bool is_signed = element == ELEMENT_SIGNED_BYTE;
+    guint base = element_type(writer, element);
+    guint number = begin_die(writer, DIE_NUMBER);
+    put_string(writer->info, is_signed ? "int8_t" : "uint8_t");
+    put_word(writer->info, base);
+    PUT_BYTES(writer->info, is_signed ? (uint8_t)INT8_MIN : 0, is_signed ? INT8_MAX : UINT8_MAX);
+    return number;
+}
+
 static guint write_type(Writer *writer, LabelType type)
 {
     guint element = element_type(writer, type.element);
     if (type.length == 0)
         return element;
+    if (type.element == ELEMENT_BYTE || type.element == ELEMENT_SIGNED_BYTE)
+        element = write_byte_as_number(writer, type.element);
     guint array = begin_die(writer, DIE_ARRAY);
     put_word(writer->info, element);
     begin_die(writer, DIE_BOUND);

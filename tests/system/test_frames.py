@@ -105,7 +105,9 @@ def trace(folder, elf, instructions):
     """Every moment in the user's code. GDB only reads registers; the calls are matched up here."""
     show = 'printf "at %u %u %u\\n", $pc, $sp, $r4'
     breaks = [f"break *{address}" for address in instructions]
-    output = run_script(folder, elf, [*breaks, "while $_isvoid($_exitcode)", show, "continue", "end"])
+    output = run_script(
+        folder, elf, [*breaks, "while $_isvoid($_exitcode)", show, "continue", "end"]
+    )
     moments, callers = [], []
     for pc, sp, r4 in re.findall(r"^at (\d+) (\d+) (\d+)", output, re.M):
         instruction, last = instructions[int(pc)], moments[-1] if moments else None
@@ -187,4 +189,7 @@ def test_bt_next_and_finish_at_every_instruction(folder, program, builder):
         assert "Backtrace stopped" not in report
         stops = re.findall(r"^stop (\d+) (\d+)", report, re.M)
         for (command, expected), (pc, sp) in zip(probes(moments, index), stops):
-            assert (int(pc), int(sp)) == (expected.instruction.address, expected.sp), (command, report)
+            assert (int(pc), int(sp)) == (expected.instruction.address, expected.sp), (
+                command,
+                report,
+            )

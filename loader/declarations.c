@@ -10,7 +10,8 @@ enum { MAX_INCLUDE_DEPTH = 16 };
 
 typedef struct Parser {
     Image *image;
-    SourceUnit *unit;
+    const SourceUnit *unit;
+    const SourceUnit *neighbour; /* relative names start from its folder */
     GHashTable *files_read;
     GPtrArray *open; /* the labels that the next directive describes */
     bool described;  /* they have had one, so the next label starts afresh */
@@ -209,9 +210,13 @@ static void parse_line(Parser *parser, const char *text, unsigned depth)
 
 static void parse_file(Parser *parser, const char *file, unsigned depth)
 {
-    SourceLine line = source_line(parser->image, parser->unit, file, 0);
+    SourceLine line = source_line(parser->image, parser->neighbour, file, 0);
     if (!g_hash_table_add(parser->files_read, (char *)line.path))
         return;
+    if (depth == 0) {
+        g_ptr_array_set_size(parser->open, 0);
+        parser->in_comment = false;
+    }
     const GPtrArray *lines = source_lines(parser->image, line.path);
     for (line.number = 1; line.number <= lines->len; line.number++) {
         parser->line = line;
@@ -219,14 +224,12 @@ static void parse_file(Parser *parser, const char *file, unsigned depth)
     }
 }
 
-static void read_assembly(Image *image, SourceUnit *unit)
+static void read_assembly(Parser *parser, SourceUnit *unit)
 {
-    g_autoptr(GHashTable) files_read = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    Parser parser = {image, unit, files_read, open, .described = false};
+    parser->unit = parser->neighbour = unit;
     const char *name = unit_string(unit, DW_AT_name);
     if (name)
-        parse_file(&parser, name, 0);
+        parse_file(parser, name, 0);
 
     Dwarf_Files *files;
     size_t count;
@@ -234,7 +237,20 @@ static void read_assembly(Image *image, SourceUnit *unit)
         return;
     for (size_t i = 0; i < count; i++)
         if ((name = dwarf_filesrc(files, i, NULL, NULL)))
-            parse_file(&parser, name, 0);
+            parse_file(parser, name, 0);
+}
+
+/* A file with no code has no unit, but the symbol table may name it. */
+static void read_data_files(Parser *parser, const SourceUnit *neighbour)
+{
+    const SymbolTable *table = &parser->image->file.symbols;
+    parser->unit = NULL;
+    parser->neighbour = neighbour;
+    for (size_t i = 0; i < table->first_global; i++) {
+        const char *name = symbol_table_name(table, &table->entries[i]);
+        if (ELF32_ST_TYPE(table->entries[i].st_info) == STT_FILE && is_assembly_file(name))
+            parse_file(parser, name, 0);
+    }
 }
 
 static void read_compiled(Image *image, SourceUnit *unit)
@@ -251,15 +267,27 @@ static void read_compiled(Image *image, SourceUnit *unit)
     }
 }
 
+static void read_declarations(Image *image)
+{
+    image->declarations = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_declarations);
+    g_autoptr(GHashTable) files_read = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    Parser parser = {.image = image, .files_read = files_read, .open = open};
+    GArray *units = image_units(image);
+    FOR_EACH (SourceUnit, unit, units) {
+        if (unit->assembly)
+            read_assembly(&parser, unit);
+        else
+            read_compiled(image, unit);
+    }
+    if (units->len > 0)
+        read_data_files(&parser, &g_array_index(units, SourceUnit, 0));
+}
+
 const Declaration *declaration_of(Image *image, const Symbol *symbol)
 {
-    if (!image->declarations) {
-        image->declarations =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_declarations);
-        GArray *units = image_units(image);
-        FOR_EACH (SourceUnit, unit, units)
-            (unit->assembly ? read_assembly : read_compiled)(image, unit);
-    }
+    if (!image->declarations)
+        read_declarations(image);
     const Declaration *first = g_hash_table_lookup(image->declarations, symbol->name);
     if (!first || !first->other)
         return first;

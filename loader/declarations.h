@@ -8,7 +8,7 @@
 typedef struct Declaration Declaration;
 struct Declaration {
     SourceLine line;
-    const SourceUnit *unit;
+    const SourceUnit *unit; /* NULL in a file of data alone */
     /* For assembly: the first directive after the label, in lower case, and its operands. .comm and
      * .lcomm read as .space. Both are NULL if an instruction or a macro comes first. */
     const char *directive, *operands;

@@ -55,8 +55,7 @@ static void read_symbol_table(Image *image, SymbolIndex *index)
         if (ELF32_ST_TYPE(entry->st_info) == STT_FILE) {
             g_array_append_val(index->file_code, none);
             /* Compilers name their source. For assembly the linker usually names the object. */
-            const char *extension = strrchr(name, '.');
-            assembly = extension && word_is_among(extension, ".o .s .S .asm");
+            assembly = is_assembly_file(name) || g_str_has_suffix(name, ".o");
         }
         uint32_t address = elf_symbol_address(&image->file, entry);
         const Section *section = image_section_at(image, address);

@@ -14,4 +14,10 @@ static inline bool word_is_among(const char *word, const char *words)
     return false;
 }
 
+static inline bool is_assembly_file(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    return extension && word_is_among(extension, ".s .S .asm .ASM");
+}
+
 #endif

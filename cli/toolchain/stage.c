@@ -108,7 +108,12 @@ static bool write_copy(Stage *stage, const InputFile *source, const char *text, 
             lines[i] = '@';
 
     g_autoptr(GString) out = g_string_new(NULL);
-    g_string_printf(out, "\n%s\n# 1 ", prelude);
+    /* A file of data alone gets no debug information, so its name is kept as a symbol too. */
+    if (stage->depth == 0) {
+        g_string_append(out, ".file ");
+        append_quoted(out, source->name);
+    }
+    g_string_append_printf(out, "\n%s\n# 1 ", prelude);
     append_quoted(out, source->name);
     g_string_append_c(out, '\n');
     for (size_t at = 0, length; code[at]; at += length) {

@@ -78,7 +78,7 @@ static void add_label(const Sorter *sorter, const Symbol *label)
     const Declaration *declaration = declaration_of(sorter->image, label);
     const NoteRange *range = extent_at(sorter->image->owned, label->address);
     const SourceUnit *unit = declaration ? declaration->unit : NULL;
-    if (unit || (range && (range->kind == NOTE_HAND_DATA || range->kind == NOTE_HAND_CODE)))
+    if (declaration || (range && (range->kind == NOTE_HAND_DATA || range->kind == NOTE_HAND_CODE)))
         g_ptr_array_add(contents_for(sorter, unit)->labels, (void *)label);
 }
 

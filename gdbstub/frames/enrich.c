@@ -4,12 +4,30 @@
 
 #include <string.h>
 
-/* Whether `break NAME` would find this symbol of the library as well as the user's own label. */
-static bool is_users_name_too(Image *image, const char *name, uint32_t address)
+/* With no debug information, a local label in assembly is the best sign of the user. */
+static bool is_users_label(Image *image, const Symbol *symbol)
 {
-    const Symbol *rival = symbol_named(image, name);
-    const Symbol *own = symbol_at(image, address);
-    return rival && rival->users && rival->address != address && !(own && own->users);
+    return symbol->users ||
+           (image->runtime != RUNTIME_ARMLET && !symbol->global && !symbol->typed && symbol->code &&
+            code_is_from_assembly(image, symbol->address));
+}
+
+static GHashTable *users_names(Image *image)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t count;
+    const Symbol *symbols = image_symbols(image, &count);
+    for (size_t i = 0; i < count; i++)
+        if (is_users_label(image, &symbols[i]))
+            g_hash_table_add(names, (char *)symbols[i].name);
+    return names;
+}
+
+/* Whether `break NAME` would find this symbol of the library as well as the user's own label. */
+static bool clashes(Image *image, GHashTable *users, const char *name, uint32_t address)
+{
+    const Symbol *own = g_hash_table_contains(users, name) ? symbol_at(image, address) : NULL;
+    return own && !is_users_label(image, own);
 }
 
 /* GDB might show <__bss_start> or the like in place of the label. */
@@ -27,6 +45,7 @@ static void rename_symbols(Image *image, ElfCopy *copy)
         return;
     GByteArray *entries = elf_copy_section(copy, ".symtab");
     GByteArray *names = elf_copy_section(copy, ".strtab");
+    g_autoptr(GHashTable) users = users_names(image);
     for (size_t i = 0; i < MIN(table->count, entries->len / sizeof(Elf32_Sym)); i++) {
         Elf32_Sym *entry = (Elf32_Sym *)(void *)entries->data + i;
         const char *name = symbol_table_name(table, entry);
@@ -35,7 +54,7 @@ static void rename_symbols(Image *image, ElfCopy *copy)
             continue;
         if (is_marker_on_users_label(image, name, address)) {
             entry->st_name = 0;
-        } else if (is_users_name_too(image, name, address)) {
+        } else if (clashes(image, users, name, address)) {
             g_autofree char *renamed = g_strconcat("__library_", name, NULL);
             entry->st_name = names->len;
             put_string(names, renamed);

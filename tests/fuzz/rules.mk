@@ -35,3 +35,16 @@ $(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o \
 
 # It checks each name that reaches the disk; see fuzz_calls.c.
 $(BUILD)/fuzz_calls: FUZZ_LDFLAGS := $(foreach f,open unlink rename mkdir rmdir,-Wl,--wrap=$f)
+
+# The loader's fuzzer starts from small programs of each kind.
+LOADER_SEEDS := $(FUZZ_BUILD)/loader.corpus
+SEED_SOURCES := tests/system/frames
+SEED_FLAGS := -g -Wl,-z,max-page-size=16,-z,noexecstack,--no-warn-rwx-segments
+fuzz-loader: $(LOADER_SEEDS)/bare
+$(LOADER_SEEDS)/bare: | all
+	@mkdir -p $(@D)
+	$(BUILD)/armlet build tests/cases/start_syscalls/prog.s -o $(@D)/built
+	arm-linux-gnueabi-gcc $(SEED_FLAGS) $(SEED_SOURCES)/callback.s -no-pie -o $(@D)/dynamic
+	arm-linux-gnueabi-gcc $(SEED_FLAGS) $(SEED_SOURCES)/mixed.[cs] -o $(@D)/pie
+	arm-none-eabi-gcc $(SEED_FLAGS) -nostdlib -e main -march=armv7-a $(SEED_SOURCES)/thumb.s -o $(@D)/thumb
+	arm-none-eabi-gcc $(SEED_FLAGS) -nostdlib -e main $(SEED_SOURCES)/linkages.s -o $@

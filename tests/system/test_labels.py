@@ -121,10 +121,11 @@ def test_each_file_has_its_own_labels(folder):
 @pytest.mark.parametrize("builder", BUILDERS)
 def test_break_lands_on_the_label_and_frames_name_the_routine(folder, builder):
     stop = "continue; print $pc == {0}; bt; "
-    labels = ["second", "twice", "memset"]
+    # The last is a name in the library too. Only a shared library's copy is beyond armlet's reach.
+    labels = ["second", "twice", "inside" if "linux" in builder else "memset"]
     commands = "".join(f"break {label}; " for label in labels)
     commands += "".join(stop.format(f"&{label}") for label in labels) + "delete; print twice(21)"
-    output = session(folder, builder, CALLS, commands)
+    output = session(folder, builder, CALLS.replace("memset", labels[-1]), commands)
     assert values(output) == ["1", "1", "1", "42"], output
     assert [name for name, _ in frames(output)] == ["main", "twice", "main", "twice", "main"]
 
@@ -141,15 +142,15 @@ def test_a_fault_in_the_library_has_the_users_frames_above_it(folder, builder):
     commands = "break 7; continue; continue; bt; up; print $r4; up; print $r4; info frame"
     output = session(folder, builder, CALLS, commands)
     assert "Breakpoint 1, main () at prog.s:7" in output and "SIGSEGV" in output
-    assert [frame for frame in frames(output) if frame[1]][:2] == [("fails", "20"), ("main", "9")]
+    assert [frame for frame in frames(output) if frame[1]][:2] == [("fails", "21"), ("main", "10")]
     assert values(output) == ["99", "0"]
     assert "Stack level 2," in output
 
 
 def test_step_goes_from_one_callback_to_the_next(folder):
     source = (ROOT / "tests/system/frames/callback.s").read_bytes()
-    output = debug(folder, source, "break 23; continue; delete; step")
-    assert lines_shown(output)[-2:] == [23, 19]
+    output = debug(folder, source, "break 22; continue; delete; step")
+    assert lines_shown(output)[-2:] == [22, 18]
 
 
 def test_frames_on_both_sides_of_a_call_from_gdb(folder):

@@ -123,12 +123,25 @@ static void run_program_for_values(Run *run)
         session_run(run->session);
 }
 
+/* Any C library but armlet's keeps what was printed in a buffer until then. */
+static void call_exit(Session *session)
+{
+    const Symbol *exit = symbol_named(session->image, "exit");
+    if (!exit || image_runtime(session->image) == RUNTIME_ARMLET)
+        return;
+    Machine *m = session->machine;
+    m->cpu.r[0] = 0;
+    machine_call(m, exit->address | exit->thumb, m->cpu.r[REG_PC] | m->cpu.thumb, 0);
+    session_run(session);
+}
+
 static void run_routine(Run *run)
 {
     const Stop *stop = session_run(run->session);
-    if (case_call_returned(run->test, stop))
+    if (case_call_returned(run->test, stop)) {
         judge_values(run);
-    else if (stop_is_exit(stop))
+        call_exit(run->session);
+    } else if (stop_is_exit(stop))
         fail_because(run, VERDICT_NO_RETURN,
                      "the program ended inside %s, which should return to its caller",
                      run->test->routine);

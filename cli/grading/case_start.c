@@ -194,26 +194,30 @@ static bool call_routine(const TestCase *test, Session *session, GError **error)
         !(pushed = case_resolve_value(test, session, test->stack_arguments, error)))
         return false;
     Span arguments = span_of_bytes(pushed);
-    m->cpu.r[REG_SP] = (m->cpu.r[REG_SP] - (uint32_t)arguments.size) & ~7u;
-    store(m, m->cpu.r[REG_SP], arguments);
+    uint32_t sp = (m->cpu.r[REG_SP] - (uint32_t)arguments.size) & ~7u;
+    store(m, sp, arguments);
 
     uint32_t landing = routine->thumb ? BKPT_THUMB : BKPT_ARM;
     mem_poke(&m->memory, SUITE_MEMORY, &landing, sizeof landing);
+    machine_start(m, SUITE_MEMORY | routine->thumb, sp); /* main is not the caller */
+    /* A real caller has values of its own in r4-r11, so a routine cannot count on zeros there. */
+    for (unsigned reg = 4; reg <= REG_FP; reg++)
+        m->cpu.r[reg] = 0xca11ee00 | reg;
     machine_call(m, routine->address | routine->thumb, SUITE_MEMORY | routine->thumb, 0);
     return true;
 }
 
 bool case_enter(const TestCase *test, Session *session, GError **error)
 {
-    /* A real caller has values of its own in r4-r11, so a routine cannot count on zeros there. */
-    for (unsigned reg = 4; test->routine && reg <= REG_FP; reg++)
-        session->machine->cpu.r[reg] = 0xca11ee00 | reg;
-
-    return ((!test->routine && !test->data->len) ||
-            map_suite_memory(test, session->machine, error)) &&
-           set_values(test, session, test->data, error) &&
-           set_values(test, session, test->set, error) &&
-           (!test->routine || call_routine(test, session, error));
+    Machine *m = session->machine;
+    if (((test->routine || test->data->len) && !map_suite_memory(test, m, error)) ||
+        (test->routine && !call_routine(test, session, error)) ||
+        !set_values(test, session, test->data, error) ||
+        !set_values(test, session, test->set, error))
+        return false;
+    /* What the case has put in r4-r11 is what the routine must preserve. */
+    memcpy(m->calls.top->saved, &m->cpu.r[4], sizeof m->calls.top->saved);
+    return true;
 }
 
 bool case_call_returned(const TestCase *test, const Stop *stop)

@@ -124,7 +124,9 @@ typedef struct Number {
 static bool number_at(const Cursor *cursor, Number *number)
 {
     int before = cursor->at ? peek(cursor, cursor->at - 1) : ' ';
-    if (g_ascii_isalnum(before) || before == '.')
+    bool in_exponent = (before == '+' || before == '-') && cursor->at >= 2 &&
+                       g_ascii_tolower(cursor->text.data[cursor->at - 2]) == 'e';
+    if (g_ascii_isalnum(before) || before == '.' || in_exponent)
         return false;
 
     char digits[400]; /* printf("%f") of the largest double fits */
@@ -175,10 +177,11 @@ bool compare_text(const Comparison *how, Span expected, Span actual, Difference 
         found = take(&got, how);
     } while (wanted == found && wanted != END_OF_TEXT);
 
-    /* Where one text stops at the end of a line, it is the next line that is missing or extra. */
+    /* Where one text stops after a whole line, it is the next line that is missing or extra. */
     if (how->mode == COMPARE_LINES && wanted == END_OF_TEXT && found == '\n')
         *difference = (Difference){expected.size, got.at};
-    if (how->mode == COMPARE_LINES && found == END_OF_TEXT && wanted == '\n')
+    if (how->mode == COMPARE_LINES && found == END_OF_TEXT && wanted == '\n' && actual.size &&
+        span_line_end(actual, actual.size - 1))
         *difference = (Difference){want.at, actual.size};
     return wanted == found;
 }

@@ -118,11 +118,12 @@ void excerpt_tail(GString *out, const char *heading, Span text)
 }
 
 /* Shows the line that holds an offset, and returns the column at which that offset appears. */
-static size_t append_differing_line(GString *out, const char *label, Span text, size_t offset)
+static size_t append_differing_line(GString *out, const char *label, Span text, size_t offset,
+                                    bool at_line_start)
 {
     size_t start = line_start(text, offset), row_start = out->len;
     g_string_append_printf(out, "  %-9s ", label);
-    if (start == text.size) {
+    if (start == text.size || (offset == text.size && at_line_start)) {
         g_string_append(out, text.size ? "nothing more\n" : "nothing\n");
         return 0;
     }
@@ -145,9 +146,9 @@ void excerpt_difference(GString *out, const char *name, Span expected, Span actu
                            count_lines(slice(actual, 0, start)) + 1);
     append_lines(out, "            ",
                  slice(actual, lines_before(actual, start, CONTEXT_LINES), start));
-    append_differing_line(out, "expected", expected,
-                          character_start(expected, difference.expected));
-    size_t column = append_differing_line(out, "got", actual, offset);
+    append_differing_line(out, "expected", expected, character_start(expected, difference.expected),
+                          offset == start);
+    size_t column = append_differing_line(out, "got", actual, offset, false);
     if (column)
         g_string_append_printf(out, "%*s^\n", (int)column, "");
 }

@@ -40,8 +40,13 @@ bool parse_words(const char *text, char ***words, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     g_clear_pointer(words, g_strfreev);
-    if (g_shell_parse_argv(text, NULL, words, &problem))
+    /* GLib would take the word #5 for a comment, and drop the rest of its line. */
+    g_autofree char *masked = g_strdelimit(g_strdup(text), "#", '\1');
+    if (g_shell_parse_argv(masked, NULL, words, &problem)) {
+        for (char **word = *words; *word; word++)
+            g_strdelimit(*word, "\1", '#');
         return true;
+    }
     if (problem->code != G_SHELL_ERROR_EMPTY_STRING) {
         g_set_error(error, GRADING_ERROR, 0,
                     "a quote is never closed; quote words as a shell would");
@@ -85,7 +90,7 @@ static bool set_count(const Setting *s)
 static bool set_size(const Setting *s)
 {
     return parse_size(s->text, s->field, s->error) &&
-           (*(uint32_t *)s->field || refuse(s, "a limit must be above 0"));
+           (*(uint32_t *)s->field >= MEM_PAGE_SIZE || refuse(s, "it must be at least 4K"));
 }
 
 static bool set_byte_limit(const Setting *s)

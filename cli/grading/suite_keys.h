@@ -11,7 +11,7 @@ bool key_is_for_suite(const IniEntry *entry);
 bool key_apply(const IniEntry *entry, TestSuite *suite, TestCase *test, SuitePurpose purpose,
                GError **error);
 
-/* Splits text as a shell would, with no expansion. Replaces *words. */
+/* Splits text as a shell would, with no expansion and no comments. Replaces *words. */
 bool parse_words(const char *text, char ***words, GError **error);
 
 #endif

@@ -1,0 +1,2 @@
+int add_step(int value);
+void careless(void);

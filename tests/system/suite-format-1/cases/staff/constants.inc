@@ -1,0 +1,1 @@
+        .equ    TERMS, 6

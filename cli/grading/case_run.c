@@ -124,47 +124,55 @@ static void run_program_for_values(Run *run)
 }
 
 /* Any C library but armlet's keeps what was printed in a buffer until then. */
-static void call_exit(Session *session)
+static void return_from_main(Session *session, const Cpu *at_main)
 {
-    const Symbol *exit = symbol_named(session->image, "exit");
-    if (!exit || image_runtime(session->image) == RUNTIME_ARMLET)
-        return;
     Machine *m = session->machine;
+    m->cpu = *at_main;
     m->cpu.r[0] = 0;
-    machine_call(m, exit->address | exit->thumb, m->cpu.r[REG_PC] | m->cpu.thumb, 0);
+    machine_start(m, at_main->r[REG_LR], at_main->r[REG_SP]);
     session_run(session);
 }
 
-static void run_routine(Run *run)
+/* `at_main` is NULL unless such a library called the program's entry. */
+static void run_routine(Run *run, const Cpu *at_main)
 {
     const Stop *stop = session_run(run->session);
     if (case_call_returned(run->test, stop)) {
         judge_values(run);
-        call_exit(run->session);
+        if (at_main)
+            return_from_main(run->session, at_main);
     } else if (stop_is_exit(stop))
         fail_because(run, VERDICT_NO_RETURN,
                      "the program ended inside %s, which should return to its caller",
                      run->test->routine);
 }
 
+static bool run_from_entry(Run *run)
+{
+    Session *session = run->session;
+    Cpu at_entry = session->machine->cpu;
+    bool under_other_library = call_stack_depth(&session->machine->calls) &&
+                               image_runtime(session->image) != RUNTIME_ARMLET;
+    g_autoptr(GError) error = NULL;
+    if (!case_enter(run->test, session, &error))
+        fail_because(run, VERDICT_MISSING_LABEL, "%s", error->message);
+    else if (run->test->routine)
+        run_routine(run, under_other_library ? &at_entry : NULL);
+    else
+        run_program_for_values(run);
+    return !error;
+}
+
 /* False if the program never had its chance, for a reason that has been given. */
 static bool run_program(Run *run)
 {
-    const TestCase *test = run->test;
-    g_autoptr(GError) error = NULL;
-    if (!case_handles_state(test)) {
+    if (!case_handles_state(run->test))
         session_run(run->session);
-    } else if (!run_to_user_entry(run->session)) {
-        if (stop_is_exit(&run->session->machine->stop))
-            fail_because(run, VERDICT_WRONG_VALUE, "the program ended before its entry point");
-    } else if (!case_enter(test, run->session, &error)) {
-        fail_because(run, VERDICT_MISSING_LABEL, "%s", error->message);
-    } else if (test->routine) {
-        run_routine(run);
-    } else {
-        run_program_for_values(run);
-    }
-    return !error;
+    else if (run_to_user_entry(run->session))
+        return run_from_entry(run);
+    else if (stop_is_exit(&run->session->machine->stop))
+        fail_because(run, VERDICT_WRONG_VALUE, "the program ended before its entry point");
+    return true;
 }
 
 static void judge_text(Run *run, const SuiteFile *file, Span actual, Verdict verdict)

@@ -20,7 +20,7 @@
     X(WRONG_FILE, "wrong", "wrong or missing file")                                                \
     X(WRONG_VALUE, "wrong", "wrong register or memory")                                            \
     X(WRONG_STATUS, "wrong", "wrong exit status")                                                  \
-    X(WARNING, "warning", "a warning that this suite does not allow")
+    X(WARNING, "warning", "failed a check")
 
 /* Where several apply, the first is given. */
 typedef enum Verdict {

@@ -4,6 +4,7 @@
 #include "cli/grading/feedback.h"
 #include "cli/grading/files.h"
 #include "cli/grading/gradebook.h"
+#include "cli/grading/harness.h"
 #include "cli/grading/pool.h"
 #include "cli/grading/report.h"
 #include "cli/interrupt.h"
@@ -176,7 +177,8 @@ static int run_class(Class *class, char **operands)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(TestSuite) suite = suite_load(operands[0], SUITE_TO_JUDGE, &error);
-    if (suite && class->feedback_folder && g_mkdir_with_parents(class->feedback_folder, 0777) != 0)
+    if (suite && harness_prepare(suite, &error) && class->feedback_folder &&
+        g_mkdir_with_parents(class->feedback_folder, 0777) != 0)
         file_failure(&error, "make", class->feedback_folder);
     if (error)
         return terminal_error("%s", error->message);

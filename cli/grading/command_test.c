@@ -1,6 +1,7 @@
 /* `armlet test`: one submission against a suite. */
 #include "cli/commands.h"
 #include "cli/grading/files.h"
+#include "cli/grading/harness.h"
 #include "cli/grading/record.h"
 #include "cli/grading/report.h"
 #include "cli/options.h"
@@ -41,7 +42,8 @@ static bool test_submission(const Request *request, char **operands, Text *out, 
 {
     g_autoptr(TestSuite) suite =
         suite_load(operands[0], request->record ? SUITE_TO_RECORD : SUITE_TO_JUDGE, error);
-    g_autoptr(Grader) grader = suite ? grader_create(suite, error) : NULL;
+    g_autoptr(Grader) grader =
+        suite && harness_prepare(suite, error) ? grader_create(suite, error) : NULL;
     g_autoptr(Submission) submission = grader ? grader_open(grader, operands + 1, error) : NULL;
     if (!submission)
         return false;

@@ -1,5 +1,6 @@
 #include "cli/grading/grader.h"
 
+#include "cli/grading/harness.h"
 #include "cli/grading/private_copy.h"
 #include "cli/settings.h"
 
@@ -29,39 +30,14 @@ void grader_free(Grader *grader)
     g_free(grader);
 }
 
-/* Lets sources in the student's subfolders find the suite's headers. */
-static char **with_search_path(char **flags, const char *search_flag)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (flags)
-        g_strv_builder_addv(builder, (const char **)flags);
-    g_strv_builder_add(builder, search_flag);
-    return g_strv_builder_end(builder);
-}
-
 static bool build_copy(Grader *grader, Submission *submission, GError **error)
 {
-    const TestSuite *suite = grader->suite;
     g_auto(GStrv) files =
-        private_copy_make(suite, submission->operands, grader->build_folder, error);
+        private_copy_make(grader->suite, submission->operands, grader->build_folder, error);
     if (!files)
         return false;
-    g_auto(GStrv) compiler_flags = with_search_path(suite->compiler_flags, "-iquote.");
-    Build *build = submission->build = build_program(&(BuildRequest){
-        .files = files,
-        .directory = grader->build_folder,
-        .entry = suite->entry,
-        .compiler_flags = compiler_flags,
-        .assembler_flags = suite->assembler_flags,
-        .linker_flags = suite->linker_flags,
-        .confined = true,
-    });
-    if (build->outcome != BUILD_DONE) {
-        g_autofree char *messages = g_strchomp(g_strdup(build->messages));
-        g_set_error_literal(error, build->outcome == BUILD_BROKEN ? G_FILE_ERROR : GRADING_ERROR,
-                            G_FILE_ERROR_FAILED, messages);
-    }
-    return build->outcome == BUILD_DONE;
+    submission->build = harness_build(grader->suite, files, grader->build_folder);
+    return harness_check_build(submission->build, error);
 }
 
 static Image *open_program(Grader *grader, Submission *submission, GError **error)

@@ -4,6 +4,7 @@
 #include "cli/grading/case_start.h"
 #include "cli/grading/files.h"
 #include "cli/grading/grader.h"
+#include "cli/grading/harness.h"
 #include "cli/terminal.h"
 
 #include <stdio.h>
@@ -38,7 +39,12 @@ static bool prepare(Replay *replay, const char *case_file, GError **error)
     g_autofree char *directory = g_path_get_dirname(case_file);
     if (!(replay->suite = suite_load(directory, SUITE_TO_JUDGE, error)) ||
         !(replay->test = find_case(replay->suite, case_file, error)) ||
-        !(replay->grader = grader_create(replay->suite, error)) ||
+        !harness_prepare(replay->suite, error))
+        return false;
+    /* Compiled again beside the submission, the harness has its source where GDB looks. */
+    if (replay->suite->precompiled.objects)
+        g_hash_table_remove_all(replay->suite->precompiled.objects);
+    if (!(replay->grader = grader_create(replay->suite, error)) ||
         !(replay->submission = grader_open(replay->grader, replay->options->files, error)))
         return false;
     const char *folder = scratch_path(replay->grader->scratch);

@@ -457,6 +457,7 @@ void suite_unload(TestSuite *suite)
     g_ptr_array_unref(suite->cases);
     g_ptr_array_unref(suite->harness);
     g_ptr_array_unref(suite->headers);
+    g_clear_pointer(&suite->precompiled.objects, g_hash_table_unref);
     g_strfreev(suite->sources);
     g_free(suite->entry);
     g_free(suite->sysroot);

@@ -5,6 +5,7 @@
 
 #include "cli/grading/value.h"
 #include "cli/session.h"
+#include "cli/toolchain/build.h"
 
 enum { SUITE_FORMAT = 1, SUITE_FILE_LIMIT = 64 << 20 };
 
@@ -53,6 +54,7 @@ typedef struct TestSuite {
     GPtrArray *cases; /* in natural order: 2 before 10 */
     double points;
     GPtrArray *harness, *headers; /* of SuiteFile */
+    Precompiled precompiled;      /* see harness.h */
     char **sources;               /* patterns for the files to build from a student's folder */
     char *entry, *sysroot;
     char **compiler_flags, **assembler_flags, **linker_flags, **waivers;

@@ -92,6 +92,16 @@ static bool copy_object(Job *job, const char *name, const char *path)
     return bytes && job_write(job, path, bytes->str, bytes->len);
 }
 
+static bool compile_or_reuse(Job *job, const char *name, FileKind kind, const char *path)
+{
+    const Precompiled *earlier = job->request->precompiled;
+    GBytes *object = earlier && earlier->soft_float == job->soft_float
+                         ? g_hash_table_lookup(earlier->objects, name)
+                         : NULL;
+    return object ? job_write(job, path, g_bytes_get_data(object, NULL), g_bytes_get_size(object))
+                  : compile(job, name, kind == FILE_C ? "c" : "c++", path);
+}
+
 static Object *make_object(Job *job, const char *name, FileKind kind)
 {
     g_autofree char *path = job_temporary(job, ".o");
@@ -99,9 +109,8 @@ static Object *make_object(Job *job, const char *name, FileKind kind)
         return assemble(job, name, path) ? object_open(job, name, path, MADE_BY_ASSEMBLER) : NULL;
     if (kind == FILE_OBJECT)
         return copy_object(job, name, path) ? object_open(job, name, path, MADE_ELSEWHERE) : NULL;
-    return compile(job, name, kind == FILE_C ? "c" : "c++", path)
-               ? object_open(job, name, path, MADE_BY_COMPILER)
-               : NULL;
+    return compile_or_reuse(job, name, kind, path) ? object_open(job, name, path, MADE_BY_COMPILER)
+                                                   : NULL;
 }
 
 /* Objects and compilers' listings say how they pass floating-point values. The rest of the program
@@ -143,13 +152,23 @@ static void free_object(void *object)
         object_free(object);
 }
 
+static bool make_all_objects(Job *job, GPtrArray *objects)
+{
+    g_ptr_array_set_size(objects, (int)g_strv_length((char **)job->request->files));
+    make_objects(job, objects, false);
+    if (settle_float_convention(job, (Object **)objects->pdata, objects->len))
+        make_objects(job, objects, true);
+    while (g_ptr_array_remove(objects, NULL))
+        continue;
+    return job->outcome == BUILD_DONE;
+}
+
 static bool make_program(Job *job, const char *program)
 {
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(free_object);
     g_autoptr(GPtrArray) libraries = g_ptr_array_new();
     LinkInputs inputs = {objects, libraries, NULL};
     for (char *const *file = job->request->files; *file; file++) {
-        g_ptr_array_add(objects, NULL);
         if (kind_of(*file) == FILE_OTHER)
             return job_report(job, SEVERITY_ERROR, (FileLine){0}, NULL,
                               "%s is not a source or object file (.s, .S, .asm, .c, .cpp or .o)",
@@ -159,12 +178,7 @@ static bool make_program(Job *job, const char *program)
         if (kind_of(*file) == FILE_SCRIPT)
             inputs.script = *file;
     }
-    make_objects(job, objects, false);
-    if (settle_float_convention(job, (Object **)objects->pdata, objects->len))
-        make_objects(job, objects, true);
-    while (g_ptr_array_remove(objects, NULL))
-        continue;
-    return job->outcome == BUILD_DONE && link_program(job, &inputs, program) &&
+    return make_all_objects(job, objects) && link_program(job, &inputs, program) &&
            (!job->request->confined || confine_check_line_tables(job, program));
 }
 
@@ -196,6 +210,16 @@ static bool deliver(Job *job, const char *program, const char *output)
                       "cannot write %s: %s", job->request->output, g_strerror(errno));
 }
 
+static Build *finish(Job *job, KeptBuild *kept)
+{
+    scratch_remove(job->scratch);
+    free(job->directory);
+    g_free(job->runtime);
+    kept->build.outcome = job->outcome;
+    kept->build.messages = g_string_free(job->messages, FALSE);
+    return &kept->build;
+}
+
 Build *build_program(const BuildRequest *request)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
@@ -209,12 +233,29 @@ Build *build_program(const BuildRequest *request)
         if (kept->build.program && !request->output)
             kept->scratch = g_steal_pointer(&job.scratch);
     }
-    scratch_remove(job.scratch);
-    free(job.directory);
-    g_free(job.runtime);
-    kept->build.outcome = job.outcome;
-    kept->build.messages = g_string_free(job.messages, FALSE);
-    return &kept->build;
+    return finish(&job, kept);
+}
+
+Build *build_precompile(const BuildRequest *request, Precompiled *precompiled)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(free_object);
+    Job job = {.request = request, .sources = sources, .messages = g_string_new(NULL)};
+    if (begin(&job))
+        make_all_objects(&job, objects);
+    *precompiled = (Precompiled){
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
+        job.soft_float, false};
+    for (unsigned i = 0; i < objects->len; i++) {
+        const Object *object = objects->pdata[i];
+        precompiled->has_main |= object_find(object, "main") != NULL;
+        bool compiled = kind_of(object->name) == FILE_C || kind_of(object->name) == FILE_CPP;
+        GString *bytes = compiled ? input_read_bytes(&job, object->path) : NULL;
+        if (bytes)
+            g_hash_table_insert(precompiled->objects, g_strdup(object->name),
+                                g_string_free_to_bytes(bytes));
+    }
+    return finish(&job, g_new0(KeptBuild, 1));
 }
 
 void build_free(Build *build)

@@ -5,6 +5,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Files that many builds share, compiled once. */
+typedef struct Precompiled {
+    GHashTable *objects; /* GBytes, by the name of a C or C++ file */
+    bool soft_float;
+    bool has_main;
+} Precompiled;
+
 /* Lists end with NULL, and a list that is NULL is empty. */
 typedef struct BuildRequest {
     char *const *files;
@@ -15,6 +22,8 @@ typedef struct BuildRequest {
     /* For a stranger's files: the tools are capped in time and memory, and a source that pulls in
      * anything from outside `directory` but the toolchain's headers is refused. */
     bool confined;
+    bool entry_optional;            /* any instruction will do, for a caller that calls routines */
+    const Precompiled *precompiled; /* may be NULL */
 } BuildRequest;
 
 typedef enum BuildOutcome {
@@ -32,6 +41,9 @@ typedef struct Build {
 Build *build_program(const BuildRequest *request);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+/* Assembles and compiles, but links nothing. The caller frees `objects`, whatever the outcome. */
+Build *build_precompile(const BuildRequest *request, Precompiled *precompiled);
 
 /* Whether the name is that of something to build: assembly, C, C++ or an object file. */
 bool build_accepts(const char *file);

@@ -42,7 +42,7 @@ static Entry find_named(const GPtrArray *objects, const char *label)
     return entry.symbol ? entry : find_label(objects, label, REACH_ANY);
 }
 
-static Entry find_usual(const GPtrArray *objects)
+static Entry find_usual(const GPtrArray *objects, bool compiled_too)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(usual_entries); i++) {
         Entry entry = find_label(objects, usual_entries[i].label, usual_entries[i].reach);
@@ -54,7 +54,8 @@ static Entry find_usual(const GPtrArray *objects)
     }
     for (unsigned i = 0; i < objects->len; i++) {
         Object *object = objects->pdata[i];
-        const Elf32_Sym *first = object->hand_written ? object_first_instruction(object) : NULL;
+        const Elf32_Sym *first =
+            object->hand_written || compiled_too ? object_first_instruction(object) : NULL;
         if (first)
             return (Entry){object, first, NULL};
     }
@@ -98,7 +99,7 @@ bool entry_mark(Job *job, const GPtrArray *objects, const char *script, bool *ca
                           "the entry %s is not a label in these files", requested);
 
     if (!entry.symbol)
-        entry = find_usual(objects);
+        entry = find_usual(objects, job->request->entry_optional);
     if (!entry.symbol)
         return job_report(
             job, SEVERITY_ERROR, (FileLine){job->request->files[0], 0},

@@ -82,7 +82,7 @@ def test_an_answer_in_registers_however_the_program_ends(folder, ending):
         ("wrong.s", "abs: bx lr\n", "wrong register or memory"),
         ("zeros.s", "abs: sub r0, r4, r0\nbx lr\n", "wrong register or memory"),
         ("halts.s", "abs: neg r0, r0\nb .\n", "the routine did not return"),
-        ("no-return.s", "abs: neg r0, r0\n", "fault"),
+        ("no-return.s", "abs: neg r0, r0\n", "the routine did not return"),
         ("library.s", "main: b abs\n", "a label is missing or too small"),
     ],
 )
@@ -231,3 +231,45 @@ def test_every_format_is_read_back_whatever_the_bytes(folder):
         ("passed", 0.1),
         ("failed", 0.1),
     ]
+
+
+HARNESS = '#include <stdio.h>\nint f(void);\nint main(void) { printf("%d", f()); }\n'
+
+
+def test_a_submission_cannot_take_the_harness_s_place(folder):
+    folder.write("cases/suite.ini", "harness = h.c\n")
+    folder.write("cases/h.c", HARNESS)
+    folder.write("cases/a.out", "7")
+    folder.write("a.s", ".global _start, f\n_start: b .\nf: mov r0, #7\nbx lr\n")
+    assert summaries(folder, "a.s") == {"a": "passed"}
+
+
+@pytest.mark.parametrize(
+    "name, harness",
+    [
+        ("h.c", '#include "mine.h"\n' + HARNESS),
+        ("h.s", '.include "mine.h"\n' + doubler("bl f; mov r1, r0")),
+    ],
+)
+def test_a_harness_may_include_each_student_s_own_file(folder, name, harness):
+    folder.write("cases/suite.ini", f"harness = {name}\n")
+    folder.write(f"cases/{name}", harness)
+    folder.write("cases/a.out", "7")
+    for value in (7, 8):
+        routine = (
+            f"int f(void) {{ return {value}; }}" if "c" in name else f"f: mov r0, #{value}; bx lr"
+        )
+        folder.write(f"{value}/mine.h", routine + "\n")
+        folder.write(f"{value}/a.c", "int unused;\n")
+    rows = folder.armlet("grade", "--format=csv", "-j1", "cases", "7", "8").stdout.splitlines()
+    assert [row[:3] for row in rows[1:]] == ["7,1", "8,0"]
+
+
+@pytest.mark.parametrize("name", ["h.c", "h.s"])
+def test_a_harness_that_does_not_build_is_the_suite_s_fault(folder, name):
+    doubling_suite(folder, settings=f"harness = {name}\n")
+    folder.write(f"cases/{name}", "nonsense here;\n")
+    for command in ("test", "grade"):
+        done = folder.armlet(command, "cases", folder.write("a.s", doubler()))
+        assert (done.returncode, done.stdout) == (125, "")
+        assert "harness does not build" in done.stderr and f"{name}:1" in done.stderr

@@ -28,7 +28,7 @@ def test_every_key_is_in_the_stored_suite_and_the_manual(folder):
     folder.write("cases/suite.ini", "nonsense = 1\n")
     keys = folder.armlet("test", "cases", "a.s").stderr.split("are:")[1].split()
     stored = "".join(file.read_text() for file in (STORED / "cases").glob("*.ini"))
-    manual = (ROOT / "docs" / "suite-format.md").read_text()
+    manual = (ROOT / "docs" / "grading.md").read_text()
     assert len(keys) > 25
     assert [key for key in keys if not re.search(rf"^{key} =", stored, re.M)] == []
     assert [key for key in keys if f"`{key}`" not in manual] == []

@@ -1,0 +1,79 @@
+#include "cli/grading/harness.h"
+
+#include "cli/grading/files.h"
+#include "cli/scratch.h"
+
+static char **compiler_flags(const TestSuite *suite, const char *extra)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    if (suite->compiler_flags)
+        g_strv_builder_addv(flags, (const char **)suite->compiler_flags);
+    g_strv_builder_add(flags, extra);
+    return g_strv_builder_end(flags);
+}
+
+static BuildRequest request_for(const TestSuite *suite, char *const *files, const char *folder,
+                                char *const *flags)
+{
+    /* Otherwise a student's own _start would run in the harness's place. */
+    const char *harness_entry = suite->precompiled.has_main ? "main" : NULL;
+    BuildRequest request = {.files = files,
+                            .directory = folder,
+                            .entry = suite->entry ? suite->entry : harness_entry,
+                            .compiler_flags = flags,
+                            .assembler_flags = suite->assembler_flags,
+                            .linker_flags = suite->linker_flags,
+                            .confined = true,
+                            .precompiled = suite->precompiled.objects ? &suite->precompiled : NULL};
+    for (unsigned i = 0; i < suite->cases->len; i++)
+        request.entry_optional |= ((TestCase *)suite->cases->pdata[i])->routine != NULL;
+    return request;
+}
+
+bool harness_check_build(const Build *build, GError **error)
+{
+    if (build->outcome == BUILD_DONE)
+        return true;
+    g_autofree char *messages = g_strchomp(g_strdup(build->messages));
+    g_set_error_literal(error, build->outcome == BUILD_BROKEN ? G_FILE_ERROR : GRADING_ERROR,
+                        G_FILE_ERROR_FAILED, messages);
+    return false;
+}
+
+static bool lacks_included_file(const Build *build)
+{
+    return build->outcome == BUILD_REJECTED &&
+           g_regex_match_simple("No such file or directory|file not found", build->messages,
+                                G_REGEX_RAW, 0);
+}
+
+bool harness_prepare(TestSuite *suite, GError **error)
+{
+    if (!suite->harness->len)
+        return true;
+    g_autoptr(Scratch) scratch = scratch_create(error);
+    const char *folder = scratch ? scratch_path(scratch) : NULL;
+    if (!folder || !files_place(suite->harness, folder, error) ||
+        !files_place(suite->headers, folder, error))
+        return false;
+
+    g_autofree char **files = g_new0(char *, suite->harness->len + 1);
+    for (unsigned i = 0; i < suite->harness->len; i++)
+        files[i] = ((SuiteFile *)suite->harness->pdata[i])->name;
+    g_autofree char *forget_folder = g_strdup_printf("-fdebug-prefix-map=%s=.", folder);
+    g_auto(GStrv) flags = compiler_flags(suite, forget_folder);
+    BuildRequest request = request_for(suite, files, folder, flags);
+    g_autoptr(Build) build = build_precompile(&request, &suite->precompiled);
+    if (lacks_included_file(build) || harness_check_build(build, error))
+        return true;
+    g_prefix_error(error, "%s: the suite's harness does not build:\n", suite->directory);
+    return false;
+}
+
+Build *harness_build(const TestSuite *suite, char *const *files, const char *folder)
+{
+    /* Lets sources in the student's subfolders find the suite's headers. */
+    g_auto(GStrv) flags = compiler_flags(suite, "-iquote.");
+    BuildRequest request = request_for(suite, files, folder, flags);
+    return build_program(&request);
+}

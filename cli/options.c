@@ -206,6 +206,15 @@ static const GOptionEntry *entry_for(const GOptionEntry *entries, const char *wo
     return NULL;
 }
 
+/* A number may be joined to a short option, as in -j4. */
+static const GOptionEntry *entry_with_number(const GOptionEntry *entries, const char *word)
+{
+    if (word[0] != '-' || !g_ascii_isalpha(word[1]) || !g_ascii_isdigit(word[2]))
+        return NULL;
+    const GOptionEntry *entry = entry_for(entries, (char[]){'-', word[1], '\0'});
+    return entry && entry->arg == G_OPTION_ARG_INT ? entry : NULL;
+}
+
 /* Sorts the words into operands, ARGS and tools' flags, and returns those left for GOption, each
  * as --NAME or --NAME=VALUE. */
 static char **sort_words(Options *options, unsigned groups, const GOptionEntry *entries,
@@ -222,6 +231,9 @@ static char **sort_words(Options *options, unsigned groups, const GOptionEntry *
                           !(entry->flags & (G_OPTION_FLAG_NO_ARG | G_OPTION_FLAG_OPTIONAL_ARG));
             g_autofree char *whole = g_strconcat("--", entry->long_name, valued ? "=" : NULL,
                                                  valued ? *++argv : "", NULL);
+            g_strv_builder_add(rest, whole);
+        } else if ((entry = entry_with_number(entries, word))) {
+            g_autofree char *whole = g_strconcat("--", entry->long_name, "=", word + 2, NULL);
             g_strv_builder_add(rest, whole);
         } else if (groups & OPTIONS_BUILD && is_tool_flag(word)) {
             bool apart = argv[1] && !word[2] && strchr("DILTUl", word[1]);

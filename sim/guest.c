@@ -15,6 +15,13 @@ static void note_watched(Machine *m, uint32_t address, uint32_t size, Access acc
 
 static bool write_bytes(Machine *m, const Effect *effect)
 {
+    enum {
+        NEEDS_CARE = SHADOW_LINK | SHADOW_WATCHED | SHADOW_DECODED | SHADOW_CLEAN | SHADOW_UNSET
+    };
+    if (mem_is_plain(&m->memory, effect->address, effect->size, SHADOW_WRITE, NEEDS_CARE)) {
+        memcpy(mem_in_window(&m->memory, effect->address), effect->bytes, effect->size);
+        return true;
+    }
     note_watched(m, effect->address, effect->size, ACCESS_WRITE);
     return_note_smash(m, effect->address, effect->size);
     return mem_poke(&m->memory, effect->address, effect->bytes, effect->size) == effect->size;
@@ -58,6 +65,9 @@ bool guest_apply(Machine *m, const Effect *effect)
 
 bool guest_check(Machine *m, uint32_t address, uint32_t size, Access access)
 {
+    if (mem_is_plain(&m->memory, address, size, access == ACCESS_WRITE ? SHADOW_WRITE : SHADOW_READ,
+                     SHADOW_POISON))
+        return true;
     ShadowSummary shadow;
     if (!access_permitted(m, address, size, access, &shadow))
         return false;
@@ -70,6 +80,10 @@ bool guest_check(Machine *m, uint32_t address, uint32_t size, Access access)
 
 bool guest_read(Machine *m, uint32_t address, void *buffer, uint32_t size)
 {
+    if (mem_is_plain(&m->memory, address, size, SHADOW_READ, SHADOW_POISON)) {
+        memcpy(buffer, mem_in_window(&m->memory, address), size);
+        return true;
+    }
     if (!guest_check(m, address, size, ACCESS_READ))
         return false;
     mem_peek(&m->memory, address, buffer, size);
@@ -86,6 +100,10 @@ bool guest_write(Machine *m, uint32_t address, const void *buffer, uint32_t size
 
 bool guest_string_length(Machine *m, uint32_t address, uint32_t limit, uint32_t *length)
 {
+    enum { SHORT = 32 };
+    if (limit >= SHORT && mem_is_plain(&m->memory, address, SHORT, SHADOW_READ, 0) &&
+        (*length = strnlen((const char *)mem_in_window(&m->memory, address), SHORT)) < SHORT)
+        return true;
     char piece[128];
     for (*length = 0; *length < limit;) {
         uint32_t at = address + *length, left = limit - *length;

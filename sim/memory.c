@@ -222,6 +222,10 @@ void pages_clear(Memory *mem, uint32_t start, uint32_t last)
 
 uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size)
 {
+    if (mem_is_plain(mem, address, size, SHADOW_READ, 0)) {
+        memcpy(buffer, mem_in_window(mem, address), size);
+        return size;
+    }
     size = mem_extent(mem, address, size, 0);
     FOR_EACH_PIECE (piece, address, size) {
         const Page *page = find_page(mem, piece.address);
@@ -265,6 +269,11 @@ ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
 
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
 {
+    if (!((set | clear) & ~STATE_BITS) &&
+        mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN)) {
+        edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
+        return;
+    }
     FOR_EACH_PIECE (piece, address, size) {
         Page *page = (set | clear) & STATE_BITS ? page_to_change(mem, piece.address)
                                                 : touch_page(mem, piece.address);

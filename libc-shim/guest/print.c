@@ -10,8 +10,8 @@ int print_to_heap(const char *function, char **text, const char *format, va_list
     return print_to(function, SHIM_STRING, *text, length + 1, format, arguments);
 }
 
-static __attribute__((noinline)) int print_indirect(const char *function, FILE *stream,
-                                                    const char *format, va_list arguments)
+static RARE int print_indirect(const char *function, FILE *stream, const char *format,
+                               va_list arguments)
 {
     char *text = NULL;
     int length = print_to_heap(function, &text, format, arguments);

@@ -11,32 +11,38 @@ static void begin(ShimScan *scan, const char *function, const char *format, va_l
     scan->block_count = 0;
 }
 
-static bool add_block(ShimScan *scan)
+INLINE int attempt(ShimScan *scan)
 {
-    void *block = NULL;
-    if (scan->block_count < SHIM_SCAN_BLOCKS && (block = _malloc_r(_REENT, scan->outcome.count)))
-        scan->blocks[scan->block_count++] = WORD(block);
-    return block;
+    scan->outcome = (ShimScanOutcome){0};
+    return shim_trap(SHIM_SCAN, WORD(scan), 0, 0);
 }
 
-static int run(ShimScan *scan, int source, const void *text, size_t size)
+static RARE int conclude(ShimScan *scan, int result)
 {
-    scan->call.descriptor = source;
-    scan->call.text = WORD(text);
-    scan->call.size = size;
-    int result;
-    do {
-        scan->outcome = (ShimScanOutcome){0};
-        result = shim_call(SHIM_SCAN, WORD(scan), 0, 0);
-    } while (result == SHIM_SCAN_NEEDS_BLOCK && add_block(scan));
+    while (result == SHIM_SCAN_NEEDS_BLOCK) {
+        void *block;
+        if (scan->block_count == SHIM_SCAN_BLOCKS ||
+            !(block = _malloc_r(_REENT, scan->outcome.count)))
+            return EOF;
+        scan->blocks[scan->block_count++] = WORD(block);
+        result = attempt(scan);
+    }
     if (scan->outcome.error)
         __errno_r(_REENT) = scan->outcome.error;
-    return result == SHIM_END || result == SHIM_SCAN_NEEDS_BLOCK ? EOF : result;
+    return result == SHIM_END ? EOF : result;
+}
+
+static int scan_text(ShimScan *scan, int kind, const void *text, size_t size)
+{
+    scan->call.descriptor = kind;
+    scan->call.text = WORD(text);
+    scan->call.size = size;
+    return conclude(scan, attempt(scan));
 }
 
 /* The host cannot read such a stream, so it is given more and more of it, and what it leaves is
  * pushed back. */
-static int scan_indirect(ShimScan *scan, FILE *stream)
+static RARE int scan_indirect(ShimScan *scan, FILE *stream)
 {
     unsigned char *text = NULL;
     size_t size = 0;
@@ -50,7 +56,7 @@ static int scan_indirect(ShimScan *scan, FILE *stream)
         }
         text = grown;
         size += stream_read(stream, text + size, wanted - size);
-        result = run(scan, size < wanted ? SHIM_BYTES : SHIM_PARTIAL, text, size);
+        result = scan_text(scan, size < wanted ? SHIM_BYTES : SHIM_PARTIAL, text, size);
     }
     stream->_flags &= ~__SEOF;
     while (size > scan->outcome.count)
@@ -63,12 +69,18 @@ static int scan_stream(const char *function, FILE *stream, const char *format, v
 {
     ShimScan scan;
     begin(&scan, function, format, arguments);
-    int descriptor = stream_reader(stream);
-    int result = descriptor >= 0                 ? run(&scan, descriptor, NULL, 0)
-                 : descriptor == STREAM_INDIRECT ? scan_indirect(&scan, stream)
-                                                 : run(&scan, SHIM_BYTES, NULL, 0);
-    if (descriptor != STREAM_CLOSED)
-        stream->_flags |= (scan.outcome.ended ? __SEOF : 0) | (scan.outcome.failed ? __SERR : 0);
+    int result, descriptor = scan.call.descriptor = stream_reader(stream);
+    if (descriptor >= 0) {
+        result = attempt(&scan);
+        if (!scan.outcome.error && !scan.outcome.ended && result < SHIM_SCAN_NEEDS_BLOCK)
+            return result;
+        result = conclude(&scan, result);
+    } else if (descriptor == STREAM_INDIRECT) {
+        result = scan_indirect(&scan, stream);
+    } else {
+        return scan_text(&scan, SHIM_BYTES, NULL, 0);
+    }
+    stream->_flags |= (scan.outcome.ended ? __SEOF : 0) | (scan.outcome.failed ? __SERR : 0);
     return result;
 }
 
@@ -77,7 +89,7 @@ static int scan_string(const char *function, const char *text, const char *forma
 {
     ShimScan scan;
     begin(&scan, function, format, arguments);
-    return run(&scan, SHIM_STRING, text, 0);
+    return scan_text(&scan, SHIM_STRING, text, 0);
 }
 
 /* glibc's headers rename each of these after the C standard in force. */

@@ -22,6 +22,7 @@
 #define ALIAS(name, original) __asm__(".weak " #name "\n.set " #name ", " #original)
 
 #define INLINE static inline __attribute__((always_inline))
+#define RARE __attribute__((noinline))
 #define UNUSED __attribute__((unused))
 #define WORD(value) ((uint32_t)(uintptr_t)(value))
 

@@ -2,7 +2,6 @@
 
 #include "sim/checks/checks.h"
 
-#include <limits.h>
 #include <string.h>
 
 /* A variadic function pushes the last of r0-r3 just below its caller's sp. */
@@ -57,7 +56,7 @@ bool format_bad_address(FormatCall *call, uint32_t value, const char *hint)
 /* A zero that has a label of its own is there to end the string. */
 static bool check_terminated(FormatCall *call)
 {
-    const Host *host = call->host;
+    Host *host = call->host;
     uint32_t address = call->request.format, zero = address + host->format->len;
     Label label, next;
     if (!host_find_label(host, address, &label) || zero - label.address < label.size ||
@@ -83,26 +82,6 @@ bool format_start(FormatCall *call, Host *host, uint32_t request)
     host->work += host->format->len;
     call->at = host->format->str;
     return !call->frame || check_terminated(call);
-}
-
-int format_number(FormatCall *call)
-{
-    int64_t number = 0;
-    for (; g_ascii_isdigit(*call->at); call->at++)
-        number = MIN(number * 10 + (*call->at - '0'), INT_MAX + INT64_C(1));
-    return number > INT_MAX ? -1 : (int)number;
-}
-
-unsigned format_position(FormatCall *call)
-{
-    const char *digits = call->at;
-    int position = format_number(call);
-    if (position > 0 && position <= FORMAT_POSITIONS && *call->at == '$') {
-        call->at++;
-        return position;
-    }
-    call->at = digits;
-    return 0;
 }
 
 Length format_length(FormatCall *call)
@@ -164,6 +143,8 @@ static bool check_argument(FormatCall *call, uint32_t address, unsigned size)
                (size == 4 || check_argument_memory(m, address + 4, 1));
     }
     unsigned reg = (address - (sp - REGISTER_ARGUMENTS)) / 4;
+    if (!(call->frame->unset >> reg & (size == 4 ? 1 : 3)))
+        return true;
     return check_argument_register(m, reg) && (size == 4 || check_argument_register(m, reg + 1));
 }
 

@@ -34,10 +34,59 @@ typedef struct FormatCall {
 bool format_start(FormatCall *call, Host *host, uint32_t request);
 
 /* Reads digits, if there are any. A number too large for an int is -1. */
-int format_number(FormatCall *call);
+static inline int format_number(FormatCall *call)
+{
+    int64_t number = 0;
+    for (; g_ascii_isdigit(*call->at); call->at++)
+        number = MIN(number * 10 + (*call->at - '0'), INT32_MAX + INT64_C(1));
+    return number > INT32_MAX ? -1 : (int)number;
+}
 
 /* Reads "N$" and returns N, or returns 0. */
-unsigned format_position(FormatCall *call);
+static inline unsigned format_position(FormatCall *call)
+{
+    const char *digits = call->at;
+    int position = format_number(call);
+    if (position > 0 && position <= FORMAT_POSITIONS && *call->at == '$') {
+        call->at++;
+        return position;
+    }
+    call->at = digits;
+    return 0;
+}
+
+/* What a conversion's letter stands for, where printf and scanf agree. */
+typedef enum Kind {
+    KIND_OTHER,
+    KIND_INTEGER,
+    KIND_REAL,
+    KIND_CHARACTER,
+    KIND_STRING,
+    KIND_POINTER,
+    KIND_COUNT
+} Kind;
+
+static inline Kind format_kind(char letter)
+{
+    /* clang-format off */
+    switch (letter) {
+    case 'd': case 'i': case 'u': case 'o': case 'x': case 'X':
+        return KIND_INTEGER;
+    case 'f': case 'F': case 'e': case 'E': case 'g': case 'G': case 'a': case 'A':
+        return KIND_REAL;
+    case 'c': case 'C':
+        return KIND_CHARACTER;
+    case 's': case 'S':
+        return KIND_STRING;
+    case 'p':
+        return KIND_POINTER;
+    case 'n':
+        return KIND_COUNT;
+    default:
+        return KIND_OTHER;
+    }
+    /* clang-format on */
+}
 
 /* Reads a length modifier, and returns the size in bytes that it gives an integer. */
 typedef struct Length {

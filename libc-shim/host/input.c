@@ -91,7 +91,7 @@ void reader_commit(Reader *reader)
 static bool check_room(Host *host, const char *function, uint32_t address, uint32_t size)
 {
     Label label;
-    return !host_overruns_label(host, address, size, &label) ||
+    return !host_serves_hand(host) || !host_overruns_label(host, address, size, &label) ||
            host_report_overrun(host, function, address, size, &label);
 }
 

@@ -51,7 +51,7 @@ static Result store_status(Host *host, Result found, const struct stat *status, 
     return host_store(host, address, &summary, sizeof summary);
 }
 
-static Result call_with_path(Host *host, ShimCall call, const uint32_t *r)
+G_GNUC_NO_INLINE static Result call_with_path(Host *host, ShimCall call, const uint32_t *r)
 {
     char path[PATH_MAX], new_path[PATH_MAX];
     struct stat status;

@@ -16,13 +16,13 @@ static Field field_of(Reader *reader, size_t width)
 }
 
 /* The next byte in lower case, or EOF at the end of the field. */
-static int peek(const Field *field)
+static inline int peek(const Field *field)
 {
     int c = field->reader->count < field->end ? reader_peek(field->reader) : EOF;
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-static bool accept(const Field *field, int wanted)
+static inline bool accept(const Field *field, int wanted)
 {
     bool found = peek(field) == wanted;
     field->reader->count += found;
@@ -35,7 +35,7 @@ static bool accept_sign(const Field *field)
 }
 
 /* The next byte's value as a digit, or -1. */
-static int accept_digit(const Field *field, unsigned base)
+static inline int accept_digit(const Field *field, unsigned base)
 {
     int c = peek(field);
     unsigned value = c >= 'a' ? (unsigned)c - 'a' + 10 : c <= '9' ? (unsigned)c - '0' : base;

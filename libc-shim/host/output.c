@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { HELD_BYTES = 64 << 10 };
@@ -134,7 +135,7 @@ static bool append(Host *host, const File *file, const void *bytes, size_t size)
     uint64_t admitted = console ? admit(&host->console_bytes, limits->output_bytes, size)
                                 : admit(&host->file_bytes, limits->file_bytes, size);
     Pending *pending = pending_for(host, file);
-    g_string_append_len(pending->bytes, bytes, (gssize)admitted);
+    memcpy(text_extend(pending->bytes, admitted), bytes, admitted);
     if (admitted < size)
         return stop_at_limit(host, console) != STOPPED;
     if (pending->bytes->len < 2 * HELD_BYTES && !(console && host->config.console.interactive))

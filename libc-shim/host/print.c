@@ -22,6 +22,7 @@ typedef struct Conversion {
     unsigned position, width_position, precision_position; /* from 1; 0 for the next */
     Length length;
     char letter;
+    Kind kind;
 } Conversion;
 
 typedef struct Printer {
@@ -55,7 +56,8 @@ static bool parse(Printer *printer, Conversion *conversion)
     FormatCall *call = &printer->call;
     call->start = call->at++;
     *conversion = (Conversion){.position = format_position(call), .precision = NONE};
-    for (const char *flag; *call->at && (flag = strchr(flag_letters, *call->at)); call->at++)
+    for (const char *flag; *call->at && *call->at < 'a' && (flag = strchr(flag_letters, *call->at));
+         call->at++)
         conversion->flags |= 1u << (flag - flag_letters);
     conversion->flags &= ~(conversion->flags & SIGNED ? SPACED : 0);
     conversion->flags &= ~(conversion->flags & LEFT ? ZEROS : 0);
@@ -70,16 +72,16 @@ static bool parse(Printer *printer, Conversion *conversion)
     if (!*call->at)
         return fail(printer, EINVAL);
     conversion->letter = *call->at++;
+    bool binary = conversion->letter == 'b' || conversion->letter == 'B';
+    conversion->kind = binary ? KIND_INTEGER : format_kind(conversion->letter);
     return true;
 }
 
 static unsigned argument_size(const Conversion *conversion)
 {
-    if (strchr("diuoxXbB", conversion->letter))
+    if (conversion->kind == KIND_INTEGER)
         return MAX(conversion->length.size, 4);
-    if (strchr("fFeEgGaA", conversion->letter))
-        return 8;
-    return strchr("scpnSC", conversion->letter) ? 4 : 0;
+    return conversion->kind == KIND_REAL ? 8 : conversion->kind == KIND_OTHER ? 0 : 4;
 }
 
 static unsigned argument_index(Printer *printer, unsigned position)
@@ -145,14 +147,13 @@ static bool has_room(Printer *printer, int64_t size)
 static bool put_padded(Printer *printer, const Conversion *conversion, const char *text,
                        size_t length)
 {
-    GString *out = printer->out;
-    size_t start = out->len, size = MAX(length, (size_t)conversion->width);
+    size_t size = MAX(length, (size_t)conversion->width);
     if (!has_room(printer, (int64_t)size))
         return false;
-    g_string_set_size(out, start + size);
+    char *field = text_extend(printer->out, size);
     if (size > length)
-        memset(out->str + start, ' ', size);
-    memcpy(out->str + start + (conversion->flags & LEFT ? 0 : size - length), text, length);
+        memset(field, ' ', size);
+    memcpy(field + (conversion->flags & LEFT ? 0 : size - length), text, length);
     return true;
 }
 
@@ -293,7 +294,7 @@ static bool put_string(Printer *printer, const Conversion *conversion, uint32_t 
     if (!address)
         return put_null_string(printer, conversion);
     uint32_t limit = (uint32_t)conversion->precision;
-    GString *text = g_string_truncate(printer->call.host->text, 0);
+    GString *text = text_clear(printer->call.host->text);
     if (wide) {
         if (!read_wide_string(printer, address, limit, text))
             return false;
@@ -344,28 +345,23 @@ static bool convert(Printer *printer, Conversion *conversion)
         (size && !fetch(printer, conversion->position, size, &value)))
         return false;
     bool wide = conversion->length.is_long || g_ascii_isupper(conversion->letter);
-    switch (conversion->letter) {
-    case '%':
-        g_string_append_c(printer->out, '%');
-        return true;
-    case 'c':
-    case 'C':
-        return put_character(printer, conversion, value, wide);
-    case 's':
-    case 'S':
-        return put_string(printer, conversion, value, wide);
-    case 'p':
-        return put_pointer(printer, conversion, value);
-    case 'n':
-        return store_count(printer, conversion, value);
-    case 'm':
-        return put_error(printer, conversion);
-    default:
-        if (!size)
-            return echo_unknown(printer, conversion);
-        if (strchr("fFeEgGaA", conversion->letter))
-            return put_real(printer, conversion, value);
+    switch (conversion->kind) {
+    case KIND_INTEGER:
         return put_integer(printer, conversion, value);
+    case KIND_REAL:
+        return put_real(printer, conversion, value);
+    case KIND_CHARACTER:
+        return put_character(printer, conversion, value, wide);
+    case KIND_STRING:
+        return put_string(printer, conversion, value, wide);
+    case KIND_POINTER:
+        return put_pointer(printer, conversion, value);
+    case KIND_COUNT:
+        return store_count(printer, conversion, value);
+    default:
+        if (conversion->letter == '%')
+            return put_padded(printer, &(Conversion){0}, "%", 1);
+        return (conversion->letter == 'm' ? put_error : echo_unknown)(printer, conversion);
     }
 }
 
@@ -375,10 +371,9 @@ static bool print_all(Printer *printer)
     if (strchr(call->at, '$'))
         locate_arguments(printer);
     for (;;) {
-        const char *percent = strchrnul(call->at, '%');
-        g_string_append_len(printer->out, call->at, percent - call->at);
-        call->at = percent;
-        if (!*percent)
+        for (; *call->at && *call->at != '%'; call->at++)
+            *text_extend(printer->out, 1) = *call->at;
+        if (!*call->at)
             return true;
         Conversion conversion;
         call->host->work += COST_CONVERSION;
@@ -408,9 +403,9 @@ static Result deliver(Printer *printer)
 
 Result format_print(Host *host, uint32_t request)
 {
-    Printer printer = {.out = g_string_truncate(host->printed, 0)};
+    Printer printer = {.out = text_clear(host->printed)};
     bool done = format_start(&printer.call, host, request) && print_all(&printer);
-    g_free(printer.addresses);
+    g_clear_pointer(&printer.addresses, g_free);
     Result result = done ? deliver(&printer) : STOPPED;
     return result >= 0 && printer.error ? -printer.error : result;
 }

@@ -16,6 +16,7 @@ typedef struct Conversion {
     size_t width;
     Length length;
     char letter;
+    Kind kind;
     uint32_t target;
 } Conversion;
 
@@ -33,7 +34,7 @@ typedef struct Scanner {
     FormatCall call;
     uint32_t request;
     File memory; /* holds what sscanf has read of its string */
-    unsigned items, blocks;
+    unsigned items, store_count, blocks;
     uint32_t block_size; /* what the guest must allocate, if it is not 0 */
     int error;
 } Scanner;
@@ -70,7 +71,10 @@ static void add_store(Scanner *scanner, Store store)
 {
     store.start = scanner->call.start;
     store.end = scanner->call.at;
-    g_array_append_val(scanner->call.host->stores, store);
+    GArray *stores = scanner->call.host->stores;
+    if (scanner->store_count == stores->len)
+        g_array_set_size(stores, stores->len + 1);
+    g_array_index(stores, Store, scanner->store_count++) = store;
 }
 
 static Outcome store_number(Scanner *scanner, const Conversion *conversion, uint64_t number,
@@ -99,7 +103,7 @@ static bool take_block(Scanner *scanner, uint32_t size, uint32_t *block)
 static Outcome store_text(Scanner *scanner, const Conversion *conversion, size_t start)
 {
     bool wide = conversion->length.is_long || g_ascii_isupper(conversion->letter);
-    bool terminated = g_ascii_tolower(conversion->letter) != 'c';
+    bool terminated = conversion->kind != KIND_CHARACTER;
     Store store = {.address = conversion->target,
                    .offset = start,
                    .count = scanner->reader.count - start,
@@ -139,7 +143,7 @@ static Outcome scan_text(Scanner *scanner, const Conversion *conversion, const b
 {
     Reader *reader = &scanner->reader;
     size_t start = reader->count;
-    bool word = g_ascii_tolower(conversion->letter) == 's';
+    bool word = conversion->kind == KIND_STRING;
     for (int c; reader->count - start < conversion->width && (c = reader_peek(reader)) != EOF;) {
         if (conversion->letter == '[' ? !set[c] : word && is_space(c))
             break;
@@ -194,9 +198,8 @@ static bool parse(FormatCall *call, Conversion *conversion)
     if (!*call->at)
         return false;
     conversion->letter = *call->at++;
-    conversion->width = width > 0                                    ? width
-                        : g_ascii_tolower(conversion->letter) == 'c' ? 1
-                                                                     : INT_MAX;
+    conversion->kind = conversion->letter == '[' ? KIND_STRING : format_kind(conversion->letter);
+    conversion->width = width > 0 ? width : conversion->kind == KIND_CHARACTER ? 1 : INT_MAX;
     return true;
 }
 
@@ -228,8 +231,8 @@ static Outcome scan_item(Scanner *scanner, const Conversion *conversion, const b
     case 'p':
         return scan_integer(scanner, conversion, 16);
     default:
-        return strchr("cCsS[", conversion->letter) ? scan_text(scanner, conversion, set)
-                                                   : scan_real(scanner, conversion);
+        return conversion->kind == KIND_REAL ? scan_real(scanner, conversion)
+                                             : scan_text(scanner, conversion, set);
     }
 }
 
@@ -251,17 +254,18 @@ static Outcome convert(Scanner *scanner)
     call->host->work += COST_CONVERSION;
     if (!parse(call, &conversion) || (conversion.letter == '[' && !parse_set(call, set)))
         return MISMATCHED;
-    if (!strchr("cC[n", conversion.letter))
+    if (conversion.kind != KIND_CHARACTER && conversion.kind != KIND_COUNT &&
+        conversion.letter != '[')
         numeral_skip_space(reader);
     if (reader->failure == STOPPED)
         return HALTED;
     if (conversion.letter == '%')
         return match_byte(reader, '%');
-    if (!strchr("dscuixXop[fFeEgGaAnCS", conversion.letter))
+    if (conversion.kind == KIND_OTHER)
         return MISMATCHED;
     if (!conversion.skipped && !fetch_target(call, &conversion))
         return HALTED;
-    if (conversion.letter == 'n')
+    if (conversion.kind == KIND_COUNT)
         return store_number(scanner, &conversion, reader->count, conversion.length.size);
 
     Outcome outcome = scan_item(scanner, &conversion, set);
@@ -326,10 +330,10 @@ static bool apply_store(Scanner *scanner, const Store *store)
 static bool store_all(Scanner *scanner)
 {
     const GArray *stores = scanner->call.host->stores;
-    for (unsigned i = 0; i < stores->len; i++)
+    for (unsigned i = 0; i < scanner->store_count; i++)
         if (!check_store(scanner, &g_array_index(stores, Store, i)))
             return false;
-    for (unsigned i = 0; i < stores->len; i++)
+    for (unsigned i = 0; i < scanner->store_count; i++)
         if (!apply_store(scanner, &g_array_index(stores, Store, i)))
             return false;
     return true;
@@ -375,7 +379,6 @@ Result format_scan(Host *host, uint32_t request)
         return STOPPED;
     if (!host->stores)
         host->stores = g_array_new(FALSE, FALSE, sizeof(Store));
-    g_array_set_size(host->stores, 0);
     if (scanner.call.request.descriptor >= 0) {
         scanner.reader = reader_start(host, scanner.call.request.descriptor);
     } else {

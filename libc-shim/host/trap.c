@@ -69,8 +69,8 @@ bool host_read_string(Host *host, uint32_t address, uint32_t limit, GString *tex
     if (length > HOST_TEXT_LIMIT)
         return host_text_limit(host) != STOPPED;
     host->work += length / BYTES_PER_COST;
-    g_string_set_size(text, length);
-    return guest_read(host->m, address, text->str, length + (length < limit));
+    return guest_read(host->m, address, text_extend(text_clear(text), length),
+                      length + (length < limit));
 }
 
 void host_read_name(const Host *host, uint32_t address, char *name, size_t size)
@@ -88,13 +88,23 @@ Result host_read_path(Host *host, uint32_t address, char *path)
     return g_strlcpy(path, host->text->str, PATH_MAX) < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
-bool host_find_label(const Host *host, uint32_t address, Label *label)
+bool host_find_label(Host *host, uint32_t address, Label *label)
 {
     const HostConfig *config = &host->config;
     bool dynamic = address >= config->heap_start && address < config->heap_end;
     bool on_stack = address >= config->stack_start && address < config->stack_end;
-    return config->find_label && !dynamic && !on_stack &&
-           config->find_label(config->label_context, address, label);
+    if (!config->find_label || dynamic || on_stack)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(host->labels); i++) {
+        if (address - host->labels[i].address < host->labels[i].size) {
+            *label = host->labels[i];
+            return true;
+        }
+    }
+    if (!config->find_label(config->label_context, address, label))
+        return false;
+    host->labels[host->labels_found++ % G_N_ELEMENTS(host->labels)] = *label;
+    return true;
 }
 
 bool host_serves_hand(const Host *host)
@@ -103,9 +113,9 @@ bool host_serves_hand(const Host *host)
     return code_kind(&m->config.code, m->cpu.r[REG_PC]) == CODE_HAND || check_library_call(m);
 }
 
-bool host_overruns_label(const Host *host, uint32_t address, uint32_t size, Label *label)
+bool host_overruns_label(Host *host, uint32_t address, uint32_t size, Label *label)
 {
-    return size > 1 && host_serves_hand(host) && host_find_label(host, address, label) &&
+    return size > 1 && host_find_label(host, address, label) &&
            size > label->address + label->size - address;
 }
 

@@ -41,6 +41,8 @@ struct Host {
     GString *text; /* scratch space, for one trap */
     GString *format, *printed;
     GArray *stores;
+    Label labels[4]; /* the latest that were found */
+    unsigned labels_found;
 
     GPtrArray *files; /* by descriptor */
     File *console[3];
@@ -73,6 +75,23 @@ Result host_signal(Host *host, unsigned signal);
 /* Stops because one call has passed HOST_TEXT_LIMIT. */
 Result host_text_limit(Host *host);
 
+/* Makes a string longer, and returns where the new bytes go. GLib's own ways are not inline, and
+ * take as long as the rest of a putchar. */
+static inline char *text_extend(GString *text, size_t size)
+{
+    size_t start = text->len;
+    if (start + size >= text->allocated_len)
+        return g_string_set_size(text, start + size)->str + start;
+    text->str[text->len += size] = '\0';
+    return text->str + start;
+}
+
+static inline GString *text_clear(GString *text)
+{
+    text->str[text->len = 0] = '\0';
+    return text;
+}
+
 /* Replaces `text` with the guest's string, or with its first `limit` bytes. */
 bool host_read_string(Host *host, uint32_t address, uint32_t limit, GString *text);
 
@@ -89,13 +108,13 @@ static inline Result host_store(Host *host, uint32_t address, const void *bytes,
 }
 
 /* Finds the user's data label that holds an address. */
-bool host_find_label(const Host *host, uint32_t address, Label *label);
+bool host_find_label(Host *host, uint32_t address, Label *label);
 
 /* Whether hand-written code made this trap, or the library call that led to it. */
 bool host_serves_hand(const Host *host);
 
 /* The `format` check, for input that is about to be stored. `reader` is such as "scanf's %s". */
-bool host_overruns_label(const Host *host, uint32_t address, uint32_t size, Label *label);
+bool host_overruns_label(Host *host, uint32_t address, uint32_t size, Label *label);
 bool host_report_overrun(Host *host, const char *reader, uint32_t address, uint32_t size,
                          const Label *label);
 

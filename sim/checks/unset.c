@@ -183,6 +183,8 @@ bool check_argument_register(Machine *m, unsigned reg)
 
 bool check_argument_memory(Machine *m, uint32_t address, uint32_t size)
 {
+    if (mem_is_plain(&m->memory, address, size, SHADOW_READ, SHADOW_UNSET))
+        return true;
     size = mem_extent(&m->memory, address, size, PERMIT_READ);
     if (!(mem_shadow(&m->memory, address, size).any & SHADOW_UNSET) ||
         !(step_is_hand(m) || check_library_call(m)))

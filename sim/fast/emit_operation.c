@@ -1,4 +1,5 @@
 /* Chooses the handlers for instructions that do not jump. */
+#include "sim/exec/neon/neon.h"
 #include "sim/exec/transfer.h"
 #include "sim/fast/emit.h"
 
@@ -80,8 +81,41 @@ static void emit_multiple(Emitter *e, const Insn *insn)
                (insn->writeback ? MULTIPLE_WRITEBACK : 0);
 }
 
+static void emit_vector_transfer(Emitter *e, const Insn *insn)
+{
+    if (e->block->hand && insn->rn == REG_SP) { /* the stack's checks must see it */
+        emit(e, execute_in_place, insn);
+        return;
+    }
+    bool is_neon = op_unit(insn->op) == UNIT_NEON;
+    uint32_t distance = is_neon ? insn->imm : 4 * insn->amount;
+    Slot *slot = emit(e, vector_transfer_handler(insn), insn);
+    slot->rd = insn->vd;
+    slot->imm = !insn->writeback || insn->rm != REG_NONE ? 0
+                : insn->subtract                         ? -distance
+                                                         : distance;
+    slot->aux = (is_neon ? neon_alignment(insn).bytes : 4) - 1;
+}
+
+static void emit_neon(Emitter *e, const Insn *insn)
+{
+    if (neon_is_transfer(insn->op)) {
+        emit_vector_transfer(e, insn);
+        return;
+    }
+    Slot *slot = emit(e, neon_handler(insn), insn);
+    slot->rd = insn->vd;
+    slot->rn = insn->vn;
+    slot->rm = insn->vm;
+    slot->aux = insn->rounding;
+}
+
 static void emit_vfp(Emitter *e, const Insn *insn)
 {
+    if (insn->op == OP_VLDM || insn->op == OP_VSTM) {
+        emit_vector_transfer(e, insn);
+        return;
+    }
     Form form = insn->width == WIDTH_64 ? FORM_DOUBLE : FORM_SINGLE;
     Handler *handler = insn->width >= WIDTH_32 || insn->op == OP_VMRS_FLAGS
                            ? kinds_find(vfp_kinds, insn, form, VARIANT_PLAIN)
@@ -152,6 +186,9 @@ void emit_operation(Emitter *e, const Insn *insn)
         break;
     case UNIT_VFP:
         emit_vfp(e, insn);
+        break;
+    case UNIT_NEON:
+        emit_neon(e, insn);
         break;
     default:
         emit(e, execute_in_place, insn);

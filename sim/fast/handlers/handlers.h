@@ -11,6 +11,14 @@ Handler general_alu;
 enum { MULTIPLE_BEFORE = 1, MULTIPLE_DECREMENT = 2, MULTIPLE_WRITEBACK = 4 };
 Handler load_multiple, store_multiple;
 
+/* A NEON operation that stays in registers. rd, rn and rm are vd, vn and vm; aux is the rounding.
+ */
+Handler *neon_handler(const Insn *insn);
+
+/* VLDM, VSTM, or a NEON load or store. rd is vd; rm and imm are added to rn; aux has the address
+ * bits that must be 0. */
+Handler *vector_transfer_handler(const Insn *insn);
+
 /* +1. Calls set lr to imm. Those by register take the target from rm. */
 Handler call_light; /* between compiled routines: no registers are recorded */
 Handler call_light_register;

@@ -36,6 +36,9 @@ static const struct {
     /* It runs VMUL.F32 with bit 21 set, which is unallocated (DDI 0406C, A7.4.1). */
     {IN_A32, 0xffa00f10, 0xf3200d10},
     {IN_T32, 0xffa00f10, 0xff200d10},
+    /* It runs VQDMULL with U set, which is unallocated (A7.4.2). */
+    {IN_A32, 0xff800f50, 0xf3800d00},
+    {IN_T32, 0xff800f50, 0xff800d00},
     /* It runs stores based on pc. They are undefined (DDI 0406C, A6.3.10). */
     {IN_T32, 0xff1f0000, 0xf80f0000},
     /* What MVFR0-MVFR2 hold, and what FPEXC lets software change, is up to each processor. */

@@ -6,7 +6,7 @@
 #include <dwarf.h>
 #include <string.h>
 
-enum { MAX_INCLUDE_DEPTH = 16 };
+enum { MAX_INCLUDE_DEPTH = 32, MAX_ALIASES = 64 };
 
 typedef struct Parser {
     Image *image;
@@ -80,7 +80,7 @@ static void add_label(Parser *parser, const char *text, size_t length)
     /* The assembler keeps no symbol for these, so the data after one is still its neighbour's. */
     if (g_ascii_isdigit(*text) || g_str_has_prefix(text, ".L"))
         return;
-    if (parser->described)
+    if (parser->described || parser->open->len == MAX_ALIASES)
         g_ptr_array_set_size(parser->open, 0);
     parser->described = false;
     g_autofree char *name = g_strndup(text, length);

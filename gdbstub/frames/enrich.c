@@ -38,7 +38,16 @@ static bool is_marker_on_users_label(Image *image, const char *name, uint32_t ad
            label->address == address;
 }
 
-static void rename_symbols(Image *image, ElfCopy *copy)
+/* Unless a routine's symbol has a size, GDB takes the nearest label for the start of the function
+ * in reverse-finish and disassemble, whatever the debug information says. */
+static void size_routine(Image *image, Elf32_Sym *entry, const char *name, uint32_t address)
+{
+    const Symbol *routine = entry->st_size ? NULL : symbol_routine_at(image, address);
+    if (routine && routine->address == address && strcmp(routine->name, name) == 0)
+        entry->st_size = routine->size;
+}
+
+static void edit_symbols(Image *image, ElfCopy *copy)
 {
     const SymbolTable *table = &image->file.symbols;
     if (table->count == 0)
@@ -52,6 +61,7 @@ static void rename_symbols(Image *image, ElfCopy *copy)
         uint32_t address = elf_symbol_address(&image->file, entry);
         if (!elf_symbol_is_address(entry))
             continue;
+        size_routine(image, entry, name, address);
         if (is_marker_on_users_label(image, name, address)) {
             entry->st_name = 0;
         } else if (clashes(image, users, name, address)) {
@@ -65,7 +75,7 @@ static void rename_symbols(Image *image, ElfCopy *copy)
 GBytes *frames_enriched_elf(Image *image)
 {
     ElfCopy *copy = elf_copy_begin(image);
-    rename_symbols(image, copy);
+    edit_symbols(image, copy);
     debug_info_write(image, copy);
     unwind_rules_write(image, copy);
     return elf_copy_finish(copy);

@@ -45,10 +45,10 @@ def test_watchpoints_stop_after_the_access(folder, source):
     output = debug(
         folder,
         source,
-        "watch total; continue; continue; p $pc; p total; delete; rwatch total; continue;"
+        "watch total; continue; continue; p $pc == &leave; p total; delete; rwatch total; continue;"
         "p $r2; delete; awatch total; continue; p total; continue; p total",
     )
-    assert values(output) == ["<leave>", "3", "3", "6", "6"]
+    assert values(output) == ["1", "3", "3", "6", "6"]
     assert "Old value = 1\nNew value = 3" in output
 
 
@@ -87,11 +87,12 @@ def test_running_backwards(folder, source):
     output = debug(
         folder,
         source,
-        "tbreak done; continue; reverse-next; p $r1; watch total; reverse-continue; p $pc; p total;"
-        "delete; reverse-finish; p $pc; p $r4; tbreak back if $r4 == 2; reverse-continue; p total;"
-        "reverse-step; p $pc; reverse-continue; p $pc; continue",
+        "tbreak done; continue; reverse-next; p $r1; watch total; reverse-continue; p $pc == &store;"
+        "p total; delete; reverse-finish; p $pc == &call; p $r4; tbreak back if $r4 == 2;"
+        "reverse-continue; p total; reverse-step; p $pc == &leave; reverse-continue; p $pc;"
+        "continue",
     )
-    assert values(output) == ["15", "<store>", "10", "<call>", "5", "3", "<leave>", "<main>"]
+    assert values(output) == ["15", "1", "10", "1", "5", "3", "1", "<main>"]
     assert "No more reverse-execution history" in output
     assert output.count("total 15") == 1 and "exited with code 07" in output
 
@@ -151,10 +152,10 @@ def test_a_call_from_gdb_leaves_frames_and_history_sound(folder, source):
         folder,
         source,
         "tbreak store if $r4 == 2; continue; p bump(100); bt; reverse-stepi; p total; stepi;"
-        "p total; p $pc; finish; p $pc; continue",
+        "p total; p $pc == &store; finish; p $pc == &back; continue",
     )
-    assert values(output)[:4] == ["101", "1", "101", "<store>"]
-    assert values(output)[-1] == "<back>"
+    assert values(output)[:4] == ["101", "1", "101", "1"]
+    assert values(output)[-1] == "1"
     assert re.findall(r"#\d.* (\w+) \(\)", output) == ["bump", "main"]
     assert "total 15" in output and "warning" not in output
 
@@ -163,11 +164,11 @@ def test_stopping_inside_a_call_and_forcing_a_return(folder):
     output = debug(
         folder,
         SUM,
-        "tbreak again; continue; tbreak store; p bump(100); bt; continue; p $pc;"
+        "tbreak again; continue; tbreak store; p bump(100); bt; continue; p $pc == &again;"
         "tbreak store; continue; return; bt; continue",
     )
     assert "#1  <function called from gdb>\n#2  main" in output
-    assert values(output) == ["<again>"]
+    assert values(output) == ["1"]
     assert "total 114" in output and "warning" not in output
 
 
@@ -178,9 +179,11 @@ def test_stopping_inside_a_call_and_forcing_a_return(folder):
 def test_a_fault_is_explained_and_can_be_left_backwards(folder, instruction, signal):
     source = f"main: mov r4, #0\nadd r5, pc, #1\nfault: {instruction}\nbx lr\n"
     explanation = folder.armlet("run", folder.write("prog.s", source)).stderr
-    output = debug(folder, source, "continue; p $pc; reverse-stepi; p $pc; continue; continue")
+    output = debug(
+        folder, source, "continue; p $pc == &fault; reverse-stepi; p $pc; continue; continue"
+    )
     assert "prog.s:3: error" in explanation and output.count(explanation) == 2
-    assert values(output) == ["<fault>", "<main+4>"]
+    assert values(output) == ["1", "<main+4>"]
     assert f"received signal {signal}" in output and f"terminated with signal {signal}" in output
 
 
@@ -193,8 +196,8 @@ def test_a_warning_shows_once_and_a_check_can_stop(folder):
     source = "main: push {lr}\nbl spoil\npop {pc}\nspoil: mov r0, #0\nmov r5, #1\nout: bx lr\n"
     output = debug(folder, source, "tbreak 3; continue; reverse-continue; continue")
     assert output.count("prog.s:6: warning") == 1
-    output = debug(folder, source, "continue; p $pc", "--check", "callee-saved=stop")
-    assert "[callee-saved]" in output and values(output) == ["<out>"]
+    output = debug(folder, source, "continue; p $pc == &out", "--check", "callee-saved=stop")
+    assert "[callee-saved]" in output and values(output) == ["1"]
 
 
 def test_a_halt_and_a_bkpt_stop_with_the_registers_in_view(folder):
@@ -259,13 +262,13 @@ def test_linux_programs(folder, linking):
 
 
 def test_odd_names_and_nothing_left_behind(folder):
-    temporary = folder.path / ("a \"long\" folder's: name " * 6).strip()
+    temporary = folder.path / ('a "long" folder\'s: name ' * 6).strip()
     temporary.mkdir()
     name = "my 'first' $prog.s"
     saved = b"\xef\xbb\xbf" + SUM.lstrip("\n").replace("\n", "\r\n").encode()
     environment = {**os.environ, "TMPDIR": str(temporary)}
-    output = debug(folder, saved, "break 22; continue; p $pc", name=name, env=environment)
-    assert values(output) == ["<store>"] and f"at {name}:22" in output
+    output = debug(folder, saved, "break 22; continue; p $pc == &store", name=name, env=environment)
+    assert values(output) == ["1"] and f"at {name}:22" in output
     assert {file.name for file in folder.path.rglob("*")} == {name, temporary.name}
 
 

@@ -191,3 +191,10 @@ def test_a_backtrace_costs_the_same_for_each_frame(folder):
         assert f"#{depth + 1} " in output and f"#{depth + 2} " not in output
         packets.append(output.count("Sending packet"))
     assert 0 < packets[2] - packets[1] == packets[1] - packets[0]
+
+
+def test_gdb_knows_where_a_routine_starts_from_beyond_a_label(folder):
+    output = debug(folder, CALLS, "tbreak memset; continue; next; disassemble; reverse-finish")
+    assert "Dump of assembler code for function twice:" in output
+    assert len(re.findall(r"<\+\d+>:", output)) == 5
+    assert lines_shown(output)[-1] == 9

@@ -49,17 +49,17 @@ static Attempt attempt(const Assembly *assembly, const char *prelude)
     g_autoptr(GString) output = g_string_new(NULL);
     ToolResult result =
         copy ? tool_run(job, assembler_command(assembly, copy), output) : TOOL_STOPPED;
-    if (copy)
-        g_string_replace(output, copy, assembly->source->name, 0);
     return (Attempt){result, complaints_parse(output->str, result == TOOL_FAILED)};
 }
 
-static bool complained_of(const Attempt *tried, const char *words)
+static const Complaint *complained_of(const Attempt *tried, const char *words)
 {
-    for (unsigned i = 0; i < tried->complaints->len; i++)
-        if (strstr(((const Complaint *)tried->complaints->pdata[i])->text, words))
-            return true;
-    return false;
+    for (unsigned i = 0; i < tried->complaints->len; i++) {
+        const Complaint *complaint = tried->complaints->pdata[i];
+        if (strstr(complaint->text, words))
+            return complaint;
+    }
+    return NULL;
 }
 
 static void retry_in_unified_syntax(const Assembly *assembly, Attempt *best)
@@ -118,6 +118,18 @@ static void report_attempt(const Assembly *assembly, const Attempt *tried)
     }
 }
 
+/* The assembler only warns of it, and takes the rest of the file as the string. */
+static bool report_open_string(Job *job, const Attempt *tried)
+{
+    const Complaint *first = complained_of(tried, "unterminated string");
+    if (!first || !complained_of(tried, "end of file in string"))
+        return false;
+    job_report(job, SEVERITY_ERROR, (FileLine){first->file, first->line},
+               "end it with a straight double quote, \"; curly quotes do not count",
+               "this string is never closed");
+    return true;
+}
+
 static bool report_other_language(Job *job, const InputFile *source)
 {
     unsigned line = 0;
@@ -161,6 +173,8 @@ bool assemble(Job *job, const char *name, const char *object)
         attempt_clear(&best);
         best = attempt(&assembly, "");
     }
+    if (report_open_string(job, &best))
+        return false;
     if (best.result == TOOL_FAILED)
         retry_in_unified_syntax(&assembly, &best);
 

@@ -71,6 +71,9 @@ static bool find_runtime(Job *job)
 
 static bool begin(Job *job)
 {
+    job->sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
+    job->copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    job->messages = g_string_new(NULL);
     const char *directory = job->request->directory ? job->request->directory : ".";
     job->directory = realpath(directory, NULL);
     if (!job->directory)
@@ -119,7 +122,7 @@ static bool settle_float_convention(Job *job, Object *const *objects, size_t cou
 {
     const char *flag = tool_flag_value(job->request->compiler_flags, "-mfloat-abi=");
     const char *decider = flag ? "the flag -mfloat-abi" : NULL;
-    job->soft_float = flag && strcmp(flag, "hard") != 0;
+    job->soft_float = flag ? strcmp(flag, "hard") != 0 : compile_targets_thumb1(job->request);
     for (size_t i = 0; i < count; i++) {
         if (!objects[i] || !objects[i]->attributes.floating_point)
             continue;
@@ -215,6 +218,8 @@ static Build *finish(Job *job, KeptBuild *kept)
     scratch_remove(job->scratch);
     free(job->directory);
     g_free(job->runtime);
+    g_hash_table_unref(job->copies);
+    g_ptr_array_unref(job->sources);
     kept->build.outcome = job->outcome;
     kept->build.messages = g_string_free(job->messages, FALSE);
     return &kept->build;
@@ -222,8 +227,7 @@ static Build *finish(Job *job, KeptBuild *kept)
 
 Build *build_program(const BuildRequest *request)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
-    Job job = {.request = request, .sources = sources, .messages = g_string_new(NULL)};
+    Job job = {.request = request};
     KeptBuild *kept = g_new0(KeptBuild, 1);
     if (begin(&job)) {
         g_autofree char *program = job_temporary(&job, ".elf");
@@ -238,9 +242,8 @@ Build *build_program(const BuildRequest *request)
 
 Build *build_precompile(const BuildRequest *request, Precompiled *precompiled)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(free_object);
-    Job job = {.request = request, .sources = sources, .messages = g_string_new(NULL)};
+    Job job = {.request = request};
     if (begin(&job))
         make_all_objects(&job, objects);
     *precompiled = (Precompiled){

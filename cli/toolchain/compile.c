@@ -7,7 +7,7 @@ static GStrvBuilder *compiler_command(const Job *job, const char *language)
 {
     char *const *flags = job->request->compiler_flags;
     GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add_many(command, TOOL_COMPILER, "-pipe", "-fmax-errors=10", NULL);
+    g_strv_builder_add_many(command, TOOL_COMPILER, "-pipe", "-mtp=soft", "-fmax-errors=10", NULL);
     /* As wide a target as the assembler's, for inline assembly. With no unaligned accesses of the
      * compiler's own, a misaligned pointer in C is caught too. */
     if (!tool_flag_value(flags, "-march=") && !tool_flag_value(flags, "-mcpu="))
@@ -67,4 +67,14 @@ char *preprocess(Job *job, const InputFile *source)
         return NULL;
     GString *text = input_read_bytes(job, result);
     return text ? g_string_free(text, FALSE) : NULL;
+}
+
+bool compile_targets_thumb1(const BuildRequest *request)
+{
+    const char *target = tool_flag_value(request->compiler_flags, "-mcpu=");
+    if (!target)
+        target = tool_flag_value(request->compiler_flags, "-march=");
+    return target && (matches("^(cortex-m(0|1|23)|armv6s?-m|armv8-m.base)", target) ||
+                      (tool_flag_value(request->compiler_flags, "-mthumb") &&
+                       matches("^(arm\\d|armv[4-6])", target)));
 }

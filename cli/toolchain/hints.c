@@ -1,7 +1,7 @@
 #include "cli/toolchain/hints.h"
 
 #define CURLY_QUOTE "\\xe2\\x80[\\x98-\\x9f]|(?<![\\x80-\\xff])[\\x91-\\x94]"
-#define STATEMENT "^\\h*(?:[\\w.$]+:)?\\h*"
+#define STATEMENT "^\\h*+(?:[\\w.$]++:)?\\h*+"
 
 static const char straight_quotes[] =
     "type them again as straight quotes, \" or ', in a plain text editor";
@@ -22,6 +22,11 @@ static const struct {
      "\\xe2\\x80[\\x90-\\x95]|\\xe2\\x88\\x92",
      {"this line has a typographic dash where a minus sign belongs", "type it again as -"}},
     {"", "[\\x80-\\xff]", {NULL, "outside strings and comments, use only ASCII characters"}},
+    {"Too many open files|nested too deeply",
+     "",
+     {"this file or macro uses itself without end", "remove the use, or put it under an .if"}},
+    {"^arm-none-eabi-as: ", "", {NULL, "check the flags that were passed to the assembler"}},
+    {"symbol type", "", {NULL, "on ARM, @ starts a comment; write %function or %object"}},
     {"can't open|file not found",
      "",
      {NULL, "check the name; the file may be beside this one, in the working directory, or in a "
@@ -40,7 +45,7 @@ static const struct {
      STATEMENT "(ret|call|jmp)\\b",
      {NULL, "on ARM, b jumps, bl calls, and bx lr returns"}},
     {"bad instruction",
-     "^\\h*\\w+\\h*$|^\\h*\\w+\\h+\\.[a-z]|^\\w+\\h+[a-z]{1,7}\\h+[^,\\s]",
+     "^\\h*\\w+\\h*$|^\\h*\\w+\\h+\\.[a-z]|^\\h*\\w+\\h+[a-z]{1,7}\\h+[^,\\s]",
      {NULL, "if this begins with a label, put a colon after it"}},
     {"bad instruction", "", {NULL, "check the instruction's spelling; a comment begins with @"}},
     {"invalid constant|immediate (value|expression).* (range|large)",
@@ -53,6 +58,10 @@ static const struct {
     {"pool needs to be closer",
      "",
      {NULL, "put .ltorg after a return or a branch within 4 KiB of this line"}},
+    {"",
+     STATEMENT "(ldr|str)\\w*\\h+\\w+\\h*,\\h*(#|r\\d+\\b)",
+     {NULL,
+      "an address goes in brackets, as in ldr r0, [r1]; mov copies a register or a constant"}},
     {"internal_relocation|different section|cannot represent|undefined symbol .* immediate",
      "",
      {"this label is not defined, or is in another section and so out of this instruction's reach",
@@ -72,10 +81,6 @@ static const struct {
     {"",
      STATEMENT "(?!ldr)\\w+\\h.*,\\h*=",
      {NULL, "only ldr takes =VALUE; an immediate is written #VALUE"}},
-    {"",
-     STATEMENT "(ldr|str)\\w*\\h+\\w+\\h*,\\h*(#|r\\d)",
-     {NULL,
-      "an address goes in brackets, as in ldr r0, [r1]; mov copies a register or a constant"}},
     {"",
      STATEMENT "(?!ld|st|vld|vst)\\w+\\h.*\\[",
      {NULL, "only loads and stores reach memory; ldr the value into a register first"}},

@@ -5,9 +5,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { LARGEST_FILE_MIB = 64 };
+/* All together, since one file can be included under any number of names. */
+enum { MOST_BYTES = 64 << 20, MOST_FILES = 4096 };
 
-static GString *read_bytes(const Job *job, const char *name, const char **problem)
+static GString *read_bytes(Job *job, const char *name, const char **problem)
 {
     g_autofree char *path = job_path(job, name);
     struct stat status;
@@ -19,12 +20,13 @@ static GString *read_bytes(const Job *job, const char *name, const char **proble
         *problem = S_ISDIR(status.st_mode) ? "it is a folder" : "it is not an ordinary file";
     else if (!confine_allows(job, path))
         *problem = "it is not one of the submission's own files";
-    else if (status.st_size > (off_t)LARGEST_FILE_MIB << 20)
-        *problem = "it is larger than 64 MiB";
+    else if (job->bytes_read + status.st_size > MOST_BYTES || job->sources->len == MOST_FILES)
+        *problem = "one build may read at most 4096 files, of 64 MiB in all";
     else if (!g_file_get_contents(path, &bytes, &size, NULL))
         *problem = g_strerror(errno);
     GString *contents = bytes ? g_string_new_len(bytes, size) : NULL;
     g_free(bytes);
+    job->bytes_read += size;
     return contents;
 }
 

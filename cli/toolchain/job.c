@@ -1,6 +1,6 @@
 #include "cli/toolchain/job.h"
 
-#include "cli/toolchain/input.h"
+#include "cli/toolchain/stage.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -33,6 +33,11 @@ bool job_report(Job *job, Severity severity, FileLine place, const char *hint, c
     static const char *const labels[] = {"note", "warning", "error", "error"};
     if (!count(job, severity))
         return false;
+
+    /* The assembler forgets the line marker when it cannot open an included file. */
+    const char *original = place.file ? g_hash_table_lookup(job->copies, place.file) : NULL;
+    if (original)
+        place = (FileLine){original, MAX(place.line, STAGE_ADDED_LINES) - STAGE_ADDED_LINES};
 
     GString *out = job->messages;
     if (!place.file)

@@ -12,7 +12,9 @@ typedef struct Job {
     Scratch *scratch;
     unsigned files_made;
     GPtrArray *sources; /* of InputFile */
-    bool soft_float;    /* floating-point arguments travel in r0-r3 */
+    GHashTable *copies; /* from the path of each file in stage.h to the name that it stands for */
+    size_t bytes_read;
+    bool soft_float; /* floating-point arguments travel in r0-r3 */
     GString *messages;
     unsigned errors, warnings;
     BuildOutcome outcome;

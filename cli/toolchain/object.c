@@ -32,6 +32,16 @@ static void read_mapping(Object *object)
     g_array_sort(object->mapping, compare_places);
 }
 
+static bool has_instructions(const Object *object, size_t section)
+{
+    for (unsigned i = 0; i < object->mapping->len; i++) {
+        const Elf32_Sym *mapping = &g_array_index(object->mapping, Elf32_Sym, i);
+        if (mapping->st_shndx == section && contents_from(object, mapping) != CONTENTS_DATA)
+            return true;
+    }
+    return false;
+}
+
 /* `.section .mydata` with no flags makes a section that is never loaded, which no one means. */
 static void load_flagless_sections(Object *object)
 {
@@ -41,7 +51,8 @@ static void load_flagless_sections(Object *object)
         if (section->sh_type == SHT_PROGBITS && !section->sh_flags && section->sh_size &&
             !strstr(name, "debug") && !g_str_has_prefix(name, ".comment") &&
             !g_str_has_prefix(name, ".stab") && !g_str_has_prefix(name, ".GCC"))
-            section->sh_flags = SHF_ALLOC | SHF_WRITE;
+            section->sh_flags =
+                SHF_ALLOC | (has_instructions(object, i) ? SHF_EXECINSTR : SHF_WRITE);
     }
 }
 
@@ -72,8 +83,8 @@ Object *object_open(Job *job, const char *name, const char *path, Maker maker)
     }
     Object *object = g_new(Object, 1);
     *object = (Object){.name = name, .path = g_strdup(path), .edit = edit};
-    read_sections(object, maker);
     read_mapping(object);
+    read_sections(object, maker);
     return object;
 }
 

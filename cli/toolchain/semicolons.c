@@ -3,6 +3,8 @@
 #include "cli/toolchain/complaints.h"
 #include "cli/toolchain/input.h"
 
+enum { MOST_SEARCHES = 100 };
+
 /* A statement, a `;`, and something that no one would write as a comment. Much else assembles by
  * chance, such as `; r0 = total` and `; Step 2:`, and a whole line after `;` is code put aside. */
 static const char two_statements[] =
@@ -30,10 +32,11 @@ static unsigned separator_line(Job *job, const InputFile *source, const GPtrArra
             failed[complaint->line] = true;
     }
     g_autoptr(GRegex) form = g_regex_new(two_statements, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    unsigned searches = 0; /* each reads the whole file */
     for (unsigned line = 1; line <= source->starts->len; line++) {
         g_autofree char *code = input_line(source, source->code, line);
         g_autoptr(GMatchInfo) match = NULL;
-        if (!failed[line] && g_regex_match(form, code, 0, &match) &&
+        if (!failed[line] && g_regex_match(form, code, 0, &match) && ++searches <= MOST_SEARCHES &&
             !branches_to_nothing(job, source, match))
             return line;
     }

@@ -122,6 +122,7 @@ static bool write_copy(Stage *stage, const InputFile *source, const char *text, 
         if (!append_line(stage, source, out, lines + at, code + at, length))
             return false;
     }
+    g_hash_table_insert(stage->job->copies, g_strdup(path), source->name);
     return job_write(stage->job, path, out->str, out->len);
 }
 

@@ -7,6 +7,8 @@
 
 #include "cli/toolchain/input.h"
 
+enum { STAGE_ADDED_LINES = 3 };
+
 /* `text` is the source's own, or the preprocessor's version of it, and `prelude` goes before it.
  * Returns the copy's path, or NULL after reporting why not. */
 char *stage_source(Job *job, const InputFile *source, const char *text, const char *prelude);

@@ -34,6 +34,8 @@ SECTIONS
 
     /* The user's variables lie together, with the library's on either side. */
     . = ALIGN(0x1000) + 0x1000;
+    .tdata : { *(.tdata .tdata.* .tbss .tbss.*) } :data
+    PROVIDE(__thread_pointer = ADDR(.tdata) - MAX(8, ALIGNOF(.tdata)));
     .data : {
         */core.o(.data .data.*)
         */core-checked.o(.data .data.*)

@@ -34,6 +34,7 @@ def run(folder, *words, **options):
         ".global _start\n_start:",
         "_start:",
         "start:",
+        ".section .startup\n_start:",
         ".global _main\n_main:",
     ],
 )
@@ -305,6 +306,18 @@ def test_a_linux_compilers_listing(folder, compiler):
     folder.write("p.c", CALLER + 'int twice(int n) { fputs("x", stdout); return n / 1 * 2; }')
     assert folder.command(compiler, "-S", "-fstack-protector-all", "p.c").returncode == 0
     assert run(folder, "p.s") == (0, "x42 3.0\n", "")
+
+
+def test_thread_local_variables(folder):
+    folder.write(
+        "p.c",
+        """
+        _Thread_local int set = 30, clear;
+        int plain = 10;
+        int main(void) { clear += 2; return set + clear + plain; }
+        """,
+    )
+    assert run(folder, "p.c") == (42, "", "")
 
 
 def test_cpp_with_exceptions_and_constructors(folder):

@@ -35,6 +35,8 @@ def errors_of(folder, *words, **options):
         ("bl elsewhere", "name that file too"),
         ('.include "absent.s"', "absent.s"),
         (".asciz “hello”", "curly quotes"),
+        ('.asciz "hello”', "never closed"),
+        (".type main, @function", "%function"),
         ("mov r0, #‘a’", "curly quotes"),
         ("mov\u00a0r0, #1", "no-break"),
         ("mov r0, #\u20131", "dash"),
@@ -54,7 +56,7 @@ def test_error_names_the_line_and_gives_a_hint(folder, line, words):
 
 
 @pytest.mark.parametrize("text", ['.asciz "ab"', '.asciz "a"'])
-@pytest.mark.parametrize("before", ["", "nop"])
+@pytest.mark.parametrize("before", [".text", "nop"])
 def test_instructions_after_a_string(folder, before, text):
     folder.write("p.s", f"{before}\nname: {text}\n.global main\nmain:\n  mov r0, #0\n  bx lr\n")
     errors = errors_of(folder, "p.s")
@@ -115,6 +117,9 @@ def test_files_that_cannot_be_built(folder):
     folder.write("script.o", "INPUT(/etc/passwd)\n")
     folder.write("binary.s", b"\x7fELF\1\1\1\0\0\0")
     folder.write("endless.s", '.include "/dev/zero"\n')
+    folder.write("nothing.many.s", "")
+    spellings = (f"{n:b}".replace("0", "./").replace("1", ".//") for n in range(5000))
+    folder.write("many.s", "".join(f'.include "{way}nothing.many.s"\n' for way in spellings))
     with open(folder.path / "huge.s", "wb") as huge:
         huge.truncate(65 << 20)
     for name, cause in [
@@ -125,6 +130,7 @@ def test_files_that_cannot_be_built(folder):
         ("script.o", "not a sound object file"),
         ("binary.s", "not a text file"),
         ("huge.s", "64 MiB"),
+        ("many.s", "4096 files"),
     ]:
         errors = errors_of(folder, name, timeout=20)
         assert name in errors and cause in errors

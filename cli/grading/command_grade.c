@@ -56,6 +56,9 @@ static GVariant *grade_one(void *context, unsigned job)
         if (report)
             report_as_text(&(Text){text, false}, report);
     }
+    g_clear_pointer(&submission, submission_free);
+    if (error) /* whatever went wrong, the next submission starts with new folders */
+        g_clear_pointer(&class->grader, grader_free);
     return g_variant_new(
         "(@ay^ay)",
         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, verdicts->data, verdicts->len, 1),

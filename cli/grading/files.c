@@ -1,6 +1,7 @@
 #include "cli/grading/files.h"
 
 #include "cli/grading/suite.h"
+#include "cli/interrupt.h"
 #include "cli/scratch.h"
 
 #include <errno.h>
@@ -20,10 +21,11 @@ bool file_failure(GError **error, const char *verb, const char *path)
 static size_t write_some(int descriptor, Span bytes)
 {
     size_t done = 0;
-    for (ssize_t count; done < bytes.size; done += (size_t)count) {
-        count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data + done, bytes.size - done));
-        if (count < 0)
+    while (done < bytes.size) {
+        ssize_t count = write(descriptor, bytes.data + done, bytes.size - done);
+        if (count < 0 && (errno != EINTR || interrupt_signal()))
             break;
+        done += (size_t)MAX(count, 0);
     }
     return done;
 }

@@ -22,7 +22,7 @@ bool file_publish(const char *path, Span contents, GError **error);
 /* Writes to stdout. If a file there cannot take it all, the part that it took is taken back. */
 bool output_whole(Span text, GError **error);
 
-/* Writes all of it, through signals. */
+/* Writes all of it, unless the user interrupts a write that has blocked. */
 bool write_fully(int descriptor, Span bytes);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/grading/grader.h"
 
+#include "cli/grading/files.h"
 #include "cli/grading/harness.h"
 #include "cli/grading/private_copy.h"
 #include "cli/settings.h"
@@ -45,7 +46,9 @@ static Image *open_program(Grader *grader, Submission *submission, GError **erro
     const TestSuite *suite = grader->suite;
     const char *first = submission->operands[0];
     bool is_folder;
-    if (!private_copy_inspect(first, &is_folder, error))
+    /* An ELF must not find the last submission's sources there either. */
+    if (!folder_empty(grader->build_folder, error) ||
+        !private_copy_inspect(first, &is_folder, error))
         return NULL;
     bool prebuilt = !is_folder && !submission->operands[1] && !build_accepts(first);
     if (prebuilt && suite->harness->len) {

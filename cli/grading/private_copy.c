@@ -75,12 +75,16 @@ static void note_includes(Copy *copy, Span text)
     }
 }
 
-static bool copy_file(Copy *copy, const char *path, const char *name, const struct stat *file)
+static bool belongs_to_suite(const Copy *copy, const char *name, const struct stat *file)
 {
     g_autofree char *base = g_path_get_basename(name);
-    if (has_file(copy->suite->harness, base) || has_file(copy->suite->headers, base) ||
-        suite_owns(copy->suite, file))
-        return true;
+    return has_file(copy->suite->harness, base) || has_file(copy->suite->headers, base) ||
+           suite_owns(copy->suite, file) ||
+           (file->st_dev == copy->suite_folder.st_dev && file->st_ino == copy->suite_folder.st_ino);
+}
+
+static bool copy_file(Copy *copy, const char *path, const char *name, const struct stat *file)
+{
     copy->bytes += (uint64_t)file->st_size;
     if (copy->bytes > BYTE_LIMIT)
         return refuse(copy->error, path, "the submission is over the limit of 64 MiB");
@@ -118,7 +122,7 @@ static bool copy_folder(Copy *copy, const char *path, const char *prefix, unsign
         if (++copy->entries > ENTRY_LIMIT)
             return refuse(copy->error, path, "the submission has over 2000 files");
         if (entry[0] == '.' || strcmp(entry, "__MACOSX") == 0 || !inspect(source, &file, NULL) ||
-            (file.st_dev == copy->suite_folder.st_dev && file.st_ino == copy->suite_folder.st_ino))
+            belongs_to_suite(copy, name, &file))
             continue;
         if (!(S_ISDIR(file.st_mode) ? copy_folder(copy, source, name, depth + 1)
                                     : copy_file(copy, source, name, &file)))
@@ -197,7 +201,8 @@ static bool copy_named_files(Copy *copy, char *const *operands)
             return false;
         if (S_ISDIR(file.st_mode))
             return refuse(copy->error, operands[i], "give either one folder, or files");
-        if (!copy_file(copy, operands[i], paths[i] + shared, &file))
+        if (!belongs_to_suite(copy, operands[i], &file) &&
+            !copy_file(copy, operands[i], paths[i] + shared, &file))
             return false;
     }
     return true;
@@ -223,8 +228,7 @@ char **private_copy_make(const TestSuite *suite, char *const *operands, const ch
     stat(suite->directory, &copy.suite_folder);
 
     bool is_folder = false;
-    if (!folder_empty(target, error) ||
-        (!operands[1] && !private_copy_inspect(operands[0], &is_folder, error)) ||
+    if ((!operands[1] && !private_copy_inspect(operands[0], &is_folder, error)) ||
         !(is_folder ? copy_folder(&copy, operands[0], "", 0) : copy_named_files(&copy, operands)))
         return NULL;
     if (is_folder)

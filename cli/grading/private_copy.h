@@ -4,8 +4,9 @@
 
 #include "cli/grading/suite.h"
 
-/* `operands` is one folder or any number of files. The suite's harness and headers are added, and
- * replace the student's own of the same names. Returns the files to build, relative to `target`.
+/* `target` is empty. `operands` is one folder or any number of files. The suite's harness and
+ * headers are added, and replace the student's own of the same names. Returns the files to build,
+ * relative to `target`.
  *
  * An error in GRADING_ERROR is the submission's fault, and any other is this machine's. */
 char **private_copy_make(const TestSuite *suite, char *const *operands, const char *target,

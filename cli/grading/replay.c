@@ -5,6 +5,7 @@
 #include "cli/grading/files.h"
 #include "cli/grading/grader.h"
 #include "cli/grading/harness.h"
+#include "cli/grading/suite_listing.h"
 #include "cli/terminal.h"
 
 #include <stdio.h>

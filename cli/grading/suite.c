@@ -2,8 +2,8 @@
 
 #include "cli/grading/suite_files.h"
 #include "cli/grading/suite_keys.h"
+#include "cli/grading/suite_listing.h"
 
-#include <elf.h>
 #include <fnmatch.h>
 
 enum {
@@ -14,126 +14,14 @@ enum {
     DEFAULT_FILES = 100,
 };
 
-typedef enum Part { PART_IN, PART_ARGS, PART_INI, PART_OUT, PART_ERR, PART_COUNT } Part;
-
-static const struct Ending {
-    const char *text;
-    Part part;
-} endings[] = {{".in", PART_IN},   {".args", PART_ARGS}, {".ini", PART_INI},
-               {".out", PART_OUT}, {".ans", PART_OUT},   {".err", PART_ERR}};
-
-/* The files that share a name. */
-typedef struct Candidate {
-    char *name, *sort_key;
-    char *paths[PART_COUNT];
-} Candidate;
-
 typedef struct Loader {
     TestSuite *suite;
     SuitePurpose purpose;
-    GPtrArray *candidates;
-    char *suite_ini;
+    Listing listing;
     GPtrArray *shared_entries; /* those of suite.ini */
     GHashTable *named_paths;   /* what the INI files use as data, in canonical form */
     GError **error;
 } Loader;
-
-static const struct Ending *ending_of(const char *file)
-{
-    const char *dot = strrchr(file, '.');
-    for (size_t i = 0; dot && i < G_N_ELEMENTS(endings); i++)
-        if (g_ascii_strcasecmp(dot, endings[i].text) == 0)
-            return &endings[i];
-    return NULL;
-}
-
-char *case_name_of(const char *file)
-{
-    const struct Ending *ending = ending_of(file);
-    return ending ? g_strndup(file, strlen(file) - strlen(ending->text)) : NULL;
-}
-
-static void candidate_free(void *data)
-{
-    Candidate *candidate = data;
-    for (Part part = 0; part < PART_COUNT; part++)
-        g_free(candidate->paths[part]);
-    g_free(candidate->name);
-    g_free(candidate->sort_key);
-    g_free(candidate);
-}
-
-/* Orders 2 before 10, and the same in every locale. */
-static char *natural_key(const char *name)
-{
-    GString *key = g_string_new(NULL);
-    while (*name) {
-        size_t digits = strspn(name, G_CSET_DIGITS), length = MAX(digits, 1);
-        if (digits)
-            g_string_append_printf(key, "%03zu", digits);
-        g_string_append_len(key, name, (gssize)length);
-        name += length;
-    }
-    return g_string_free(key, false);
-}
-
-static int compare_candidates(const void *a, const void *b)
-{
-    return strcmp((*(Candidate *const *)a)->sort_key, (*(Candidate *const *)b)->sort_key);
-}
-
-/* What file managers and compilers leave in a folder. */
-static bool is_litter(const char *file, const char *path)
-{
-    if (file[0] == '.' || g_ascii_strcasecmp(file, "desktop.ini") == 0)
-        return true;
-    g_autoptr(GMappedFile) mapped =
-        strcmp(file, "a.out") == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR)
-            ? g_mapped_file_new(path, false, NULL)
-            : NULL;
-    return mapped && g_mapped_file_get_length(mapped) >= SELFMAG &&
-           memcmp(g_mapped_file_get_contents(mapped), ELFMAG, SELFMAG) == 0;
-}
-
-static char **slot_for(Loader *loader, GHashTable *by_name, const char *file)
-{
-    if (g_ascii_strcasecmp(file, "suite.ini") == 0)
-        return &loader->suite_ini;
-    g_autofree char *name = case_name_of(file);
-    Candidate *candidate = g_hash_table_lookup(by_name, name);
-    if (!candidate) {
-        candidate = g_new0(Candidate, 1);
-        candidate->sort_key = natural_key(name);
-        candidate->name = g_steal_pointer(&name);
-        g_hash_table_insert(by_name, candidate->name, candidate);
-        g_ptr_array_add(loader->candidates, candidate);
-    }
-    return &candidate->paths[ending_of(file)->part];
-}
-
-static bool list_folder(Loader *loader)
-{
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GDir) folder = g_dir_open(loader->suite->directory, 0, loader->error);
-    if (!folder) {
-        g_prefix_error(loader->error, "the first operand must be the folder of cases: ");
-        return false;
-    }
-    for (const char *file; (file = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(loader->suite->directory, file, NULL);
-        if (!ending_of(file) || is_litter(file, path))
-            continue;
-        char **slot = slot_for(loader, by_name, file);
-        if (*slot) {
-            g_set_error(loader->error, GRADING_ERROR, 0, "%s and %s do the same job; remove one",
-                        *slot, path);
-            return false;
-        }
-        *slot = g_steal_pointer(&path);
-    }
-    g_ptr_array_sort(loader->candidates, compare_candidates);
-    return true;
-}
 
 /* The text of an INI or .args file. */
 static GBytes *read_text(Loader *loader, const char *path)
@@ -384,11 +272,11 @@ static bool check_pattern(const Loader *loader, const IniEntry *entry)
 static bool load_cases(Loader *loader)
 {
     TestSuite *suite = loader->suite;
-    for (unsigned i = 0; i < loader->candidates->len; i++)
-        if (!load_case(loader, loader->candidates->pdata[i]))
+    for (unsigned i = 0; i < loader->listing.candidates->len; i++)
+        if (!load_case(loader, loader->listing.candidates->pdata[i]))
             return false;
-    for (unsigned i = loader->candidates->len; i--;)
-        if (is_only_data(loader, loader->candidates->pdata[i]))
+    for (unsigned i = loader->listing.candidates->len; i--;)
+        if (is_only_data(loader, loader->listing.candidates->pdata[i]))
             g_ptr_array_remove_index(suite->cases, i);
     if (!suite->cases->len) {
         g_set_error(loader->error, GRADING_ERROR, 0,
@@ -414,7 +302,7 @@ static bool load_cases(Loader *loader)
 static bool load_suite_keys(Loader *loader)
 {
     loader->shared_entries =
-        loader->suite_ini ? read_ini(loader, loader->suite_ini) : g_ptr_array_new();
+        loader->listing.suite_ini ? read_ini(loader, loader->listing.suite_ini) : g_ptr_array_new();
     for (int is_format = 1; loader->shared_entries && is_format >= 0; is_format--)
         for (unsigned i = 0; i < loader->shared_entries->len; i++) {
             const IniEntry *entry = loader->shared_entries->pdata[i];
@@ -438,12 +326,12 @@ TestSuite *suite_load(const char *directory, SuitePurpose purpose, GError **erro
         .files =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
     };
-    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(candidate_free);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Loader loader = {suite, purpose, candidates, .named_paths = named, .error = error};
+    Loader loader = {suite, purpose, .named_paths = named, .error = error};
 
-    bool loaded = list_folder(&loader) && load_suite_keys(&loader) && load_cases(&loader);
-    g_free(loader.suite_ini);
+    bool loaded = listing_read(&loader.listing, directory, error) && load_suite_keys(&loader) &&
+                  load_cases(&loader);
+    listing_clear(&loader.listing);
     g_clear_pointer(&loader.shared_entries, g_ptr_array_unref);
     if (!suite->name)
         suite->name = g_path_get_basename(directory);

@@ -75,7 +75,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestSuite, suite_unload)
 /* Whether the case checks anything apart from stdout. */
 bool case_expects_more(const TestCase *test);
 
-/* The name of the case that a file would belong to, to be freed; NULL if it has no such ending. */
-char *case_name_of(const char *file);
-
 #endif

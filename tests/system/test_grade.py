@@ -124,7 +124,7 @@ def test_what_is_built_from_a_folder(folder):
     folder.write("cases/step.inc", ".equ SHIFT, 1\n")
     folder.write("work/src/twice.s", '.include "step.inc"\n.include "body.s"\n')
     folder.write("work/src/body.s", ".global twice\ntwice: lsl r1, r1, #SHIFT\nbx lr\n")
-    for name in ("main.s", "step.inc", "src/twice.o", "src/old/twice.s", "src/._twice.s"):
+    for name in ("main.s", "step.inc/x", "src/twice.o", "src/old/twice.s", "src/._twice.s"):
         folder.write(f"work/{name}", "not to be used\n")
     assert results(folder, "work")["2"]["passed"]
 

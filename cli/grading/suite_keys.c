@@ -64,6 +64,14 @@ static bool set_text(const Setting *s)
     return true;
 }
 
+/* No submission could have a label that is misspelt like "f" or f(), so all would fail. */
+static bool set_label(const Setting *s)
+{
+    return s->text[strspn(s->text, LABEL_CHARACTERS)]
+               ? refuse(s, "'%s' is not a label; write just its name", s->text)
+               : set_text(s);
+}
+
 static bool set_words(const Setting *s)
 {
     return parse_words(s->text, s->field, s->error);
@@ -319,7 +327,7 @@ static const struct Key {
     {"suite", "harness", add_build_files, IN_SUITE(harness)},
     {"suite", "headers", add_build_files, IN_SUITE(headers)},
     {"suite", "sources", set_words, IN_SUITE(sources)},
-    {"suite", "entry", set_text, IN_SUITE(entry)},
+    {"suite", "entry", set_label, IN_SUITE(entry)},
     {"suite", "cflags", set_words, IN_SUITE(compiler_flags)},
     {"suite", "asflags", set_words, IN_SUITE(assembler_flags)},
     {"suite", "ldflags", set_words, IN_SUITE(linker_flags)},
@@ -335,7 +343,7 @@ static const struct Key {
     {"case", "ignore-case", set_switch, IN_CASE(comparison.ignore_case)},
     {"case", "input", set_input_mode, 0},
     {"case", "env", set_environment, IN_CASE(environment)},
-    {"case", "call", set_text, IN_CASE(routine)},
+    {"case", "call", set_label, IN_CASE(routine)},
     {"case", "stack-arguments", set_stack_arguments, 0},
     {"case", "max-instructions", set_count, IN_CASE(instruction_limit)},
     {"case", "max-output", set_byte_limit, IN_CASE(limits.output_bytes)},

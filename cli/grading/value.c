@@ -42,7 +42,7 @@ static bool skip_char(const char **at, char c)
 
 static char *take_label(const char **at)
 {
-    size_t length = strspn(*at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$");
+    size_t length = strspn(*at, LABEL_CHARACTERS);
     if (!length || g_ascii_isdigit(**at))
         return NULL;
     *at += length;

@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#define LABEL_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$"
+
 typedef enum Home {
     HOME_CORE,    /* r0-r12 */
     HOME_SINGLE,  /* s0-s31 */

@@ -273,3 +273,30 @@ def test_a_harness_that_does_not_build_is_the_suite_s_fault(folder, name):
         done = folder.armlet(command, "cases", folder.write("a.s", doubler()))
         assert (done.returncode, done.stdout) == (125, "")
         assert "harness does not build" in done.stderr and f"{name}:1" in done.stderr
+
+
+def test_each_limit_is_named(folder):
+    folder.write(
+        "a.c",
+        """
+        #include <stdio.h>
+        int main(int argc, char **argv) {
+            char name[20];
+            FILE *file = fopen("f", "w");
+            for (int i = 0;; i++) {
+                sprintf(name, "%d", i);
+                if (*argv[1] == 'o') printf("%999d", i);
+                if (*argv[1] == 'b') fprintf(file, "%999d", i);
+                if (*argv[1] == 'f') fclose(fopen(name, "w"));
+            }
+        }
+        """,
+    )
+    limits = {"output": "1048576", "bytes": "16777216", "files": "100 files", "time": "100,000,000"}
+    for name in limits:
+        folder.write(f"cases/{name}.args", name)
+        folder.write(f"cases/{name}.out", "")
+    folder.write("cases/bytes.ini", "max-instructions = 1e10\n")
+    for name, case in results(folder, "a.c").items():
+        assert case["result"] == "limit" and limits[name] in case["details"]
+        assert len(case["details"]) < 2000

@@ -275,3 +275,9 @@ def test_a_broken_machine_gives_nobody_zero(folder, environment, said):
         done = folder.armlet(*words, "cases", "a.s", env={**os.environ, **environment})
         assert done.returncode == 125 and said in done.stderr
         assert all(row["score"] == "" for row in rows_of(done.stdout))
+
+
+@pytest.mark.parametrize("option", ["-j0", "--jobs=257", "--format=tap"])
+def test_a_bad_option_is_named(folder, option):
+    done = folder.armlet("grade", option, "cases", "a.s")
+    assert done.returncode == 125 and ("--format" if "tap" in option else "--jobs") in done.stderr

@@ -94,6 +94,7 @@ def test_a_file_that_a_case_uses_is_not_a_case(folder):
         ("2.ini", "[set]\npoints = 2\nr0 = 1.5\n", "2.ini:3: r0"),
         ("2.ini", "[files]\n../x = 2.in\n", "2.ini:2: ../x"),
         ("2.ini", "[files]\nx = gone\n", "2.ini:2: x: cannot read cases/gone"),
+        ("2.ini", 'call = "f"\n', "2.ini:1: call: '\"f\"' is not a label"),
         ("2.ini", "call = f\nstatus = 0\n", "has no exit status"),
         (
             "suite.ini",

@@ -209,8 +209,11 @@ static bool deliver(Job *job, const char *program, const char *output)
         if (written)
             return true;
     }
+    /* GLib's message names its temporary file, and ends with the cause. */
+    const char *cause = error ? strrchr(error->message, ':') : NULL;
     return job_report(job, SEVERITY_BROKEN, (FileLine){0}, "name another place with -o",
-                      "cannot write %s: %s", job->request->output, g_strerror(errno));
+                      "cannot write %s: %s", job->request->output,
+                      cause ? cause + 2 : g_strerror(errno));
 }
 
 static Build *finish(Job *job, KeptBuild *kept)

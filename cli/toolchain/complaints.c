@@ -1,5 +1,7 @@
 #include "cli/toolchain/complaints.h"
 
+#include "cli/toolchain/pattern.h"
+
 #include <stdlib.h>
 
 static void complaint_free(void *pointer)
@@ -22,8 +24,7 @@ GPtrArray *complaints_parse(const char *output, bool failed)
         return complaints;
 
     g_autoptr(GRegex) form =
-        g_regex_new("^(?:(.+?)(?::(\\d+))?: )?(Error|Fatal error|Warning): (.*)",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        pattern_new("^(?:(.+?)(?::(\\d+))?: )?(Error|Fatal error|Warning): (.*)", 0);
     g_autoptr(GMatchInfo) match = NULL;
     bool any_error = false;
     for (g_regex_match(form, output, 0, &match); g_match_info_matches(match);

@@ -185,7 +185,7 @@ char *input_line(const InputFile *source, const char *text, unsigned number)
 
 unsigned input_search(const InputFile *source, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = pattern_new(pattern, 0);
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
     if (!regex || !g_regex_match(regex, source->code, 0, &match) ||

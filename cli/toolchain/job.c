@@ -88,17 +88,3 @@ bool job_write(Job *job, const char *path, const void *bytes, size_t size)
     bool written = file && fwrite(bytes, 1, size, file) == size;
     return (file && fclose(file) == 0 && written) || job_report_unwritable(job, errno);
 }
-
-char **match_groups(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
-}
-
-bool matches(const char *pattern, const char *text)
-{
-    g_auto(GStrv) groups = match_groups(pattern, text);
-    return groups != NULL;
-}

@@ -4,6 +4,7 @@
 
 #include "cli/scratch.h"
 #include "cli/toolchain/build.h"
+#include "cli/toolchain/pattern.h"
 
 typedef struct Job {
     const BuildRequest *request;
@@ -47,11 +48,5 @@ char *job_temporary(Job *job, const char *suffix);
 /* Both report a failure to write a temporary file, and return false. */
 bool job_report_unwritable(Job *job, int cause);
 bool job_write(Job *job, const char *path, const void *bytes, size_t size);
-
-/* Whether a case-blind Perl pattern matches. Bytes that are not UTF-8 are fine. */
-bool matches(const char *pattern, const char *text);
-
-/* The groups of the first such match, the whole being the first; NULL if there is none. */
-char **match_groups(const char *pattern, const char *text);
 
 #endif

@@ -99,8 +99,7 @@ static GStrvBuilder *linker_command(const Link *link, const char *program)
 static void report_undefined(const Link *link, const char *output)
 {
     g_autoptr(GRegex) form =
-        g_regex_new("^(?:" TOOL_LINKER ": )?(?:(.+):(\\d+): |.*)undefined reference to `(.*)'$",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        pattern_new("^(?:" TOOL_LINKER ": )?(?:(.+):(\\d+): |.*)undefined reference to `(.*)'$", 0);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *here = g_strconcat(link->job->directory, "/", NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -125,9 +124,8 @@ static void report_output(const Link *link, GString *output, Severity severity)
     g_string_replace(output, MARKER_OWN, "", 0);
     g_string_replace(output, TOOL_LINKER ": ", "", 0);
     g_string_replace(output, TOOL_LINKER ":", "", 0);
-    g_autoptr(GRegex) noise = g_regex_new(
-        "^.*(in function `|with RWX permissions|executable stack|NOTE: This behaviour).*\\n",
-        G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) noise = pattern_new(
+        "^.*(in function `|with RWX permissions|executable stack|NOTE: This behaviour).*\\n", 0);
     g_autofree char *words =
         g_strchomp(g_regex_replace_literal(noise, output->str, -1, 0, "", 0, NULL));
     const char *hint =

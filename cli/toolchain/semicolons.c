@@ -31,7 +31,7 @@ static unsigned separator_line(Job *job, const InputFile *source, const GPtrArra
             complaint->line <= source->starts->len)
             failed[complaint->line] = true;
     }
-    g_autoptr(GRegex) form = g_regex_new(two_statements, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) form = pattern_new(two_statements, G_REGEX_CASELESS);
     unsigned searches = 0; /* each reads the whole file */
     for (unsigned line = 1; line <= source->starts->len; line++) {
         g_autofree char *code = input_line(source, source->code, line);

@@ -134,9 +134,11 @@ def test_divided_and_unified_syntax_need_no_directive(folder, load):
 
 
 @pytest.mark.parametrize(
-    "name", ["p.asm", "P.ASM", "P.S", "my prog.s", "./-p.s", "@p.s", 'a"b\\c.s', "é/p.s"]
+    "name", ["p.asm", "P.ASM", "P.S", "my prog.s", "./-p.s", "@p.s", 'a"b\\c.s', "é/х.s"]
 )
 def test_any_name(folder, name):
+    folder.write(name, "main: mov r0, #7 ; the status\nbx lr\n")
+    assert run(folder, name)[0] == 7
     folder.write(name, "# if in doubt, print" + GREETER)
     assert run(folder, name) == (7, "hello\n", "")
 

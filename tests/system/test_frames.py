@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 from conftest import ARMLET, ROOT
-from debugging import debug, merged, values
+from debugging import merged
 
 CASES = ROOT / "tests" / "cases"
 HERE = ROOT / "tests" / "system" / "frames"
@@ -93,7 +93,7 @@ def disassemble(folder, elf, routines):
 
 @dataclass
 class Moment:
-    """About to run an instruction. `callers` has the moment of each call, or None for a callback."""
+    """About to run an instruction. `callers` has each call's moment, or None for qsort."""
 
     instruction: Instruction
     sp: int

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_MIB = 1024, MAX_SEGMENTS = 256, MAX_SECTIONS = 0xff00 };
+enum { MAX_FILE_MIB = 1024, MAX_SEGMENTS = 256, MAX_SECTIONS = 65000 };
 
 #define REBUILD "; build or copy it again"
 #define USE_CROSS_COMPILER "; build it with arm-none-eabi-gcc, or give armlet the source files"
@@ -131,8 +131,10 @@ static bool check_identity(const ElfFile *file, GError **error)
 static bool check_tables(const ElfFile *file, GError **error)
 {
     const Elf32_Ehdr *header = (const void *)file->bytes;
-    if (header->e_phnum > MAX_SEGMENTS || header->e_shnum >= MAX_SECTIONS)
-        return inconsistent(file, "it claims too many segments or sections", error);
+    if (header->e_phnum > MAX_SEGMENTS || header->e_shnum > MAX_SECTIONS)
+        return loader_fail(error, file->name,
+                           "it has too many segments or sections: the limits are %d and %d" REBUILD,
+                           MAX_SEGMENTS, MAX_SECTIONS);
     if ((header->e_phnum && (header->e_phentsize != sizeof(Elf32_Phdr) || header->e_phoff % 4)) ||
         (header->e_shnum && (header->e_shentsize != sizeof(Elf32_Shdr) || header->e_shoff % 4)))
         return inconsistent(file, "its header tables have the wrong size or alignment", error);

@@ -1,6 +1,7 @@
 #include "loader/internal.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum { PIE_BIAS = 0x00400000 };
 
@@ -130,6 +131,18 @@ void image_close(Image *image)
     elf_file_close(&image->interpreter);
     elf_file_close(&image->file);
     g_free(image);
+}
+
+/* The copy takes the mapping's place, so pointers into it stay good. */
+void image_detach(Image *image)
+{
+    size_t size = image->file.size;
+    void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy == MAP_FAILED)
+        return;
+    memcpy(copy, image->file.bytes, size);
+    if (mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, image->file.bytes) == MAP_FAILED)
+        munmap(copy, size);
 }
 
 const char *image_keep(Image *image, const char *string)

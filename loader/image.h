@@ -32,6 +32,9 @@ Image *image_open(const char *path, const ImageOptions *options, GError **error)
 void image_close(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_close)
 
+/* For a long session: takes a private copy, so that the file may be overwritten too. */
+void image_detach(Image *image);
+
 Runtime image_runtime(const Image *image);
 Profile image_profile(const Image *image);
 

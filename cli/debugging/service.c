@@ -148,6 +148,8 @@ bool service_load(Service *service)
         if (!service->input_path)
             service->input_path = g_strdup(replay_input(service->replay));
     }
+    if (service->image)
+        image_detach(service->image);
     return service->image != NULL;
 }
 

@@ -99,7 +99,8 @@ static const struct {
     {HEADER(e_phoff), 0xfffffff0, "truncated"},
     {HEADER(e_shoff), 0xfffffff0, "truncated"},
     {HEADER(e_phnum), 0, "no code or data"},
-    {HEADER(e_phnum), 0xffff, "too many"},
+    {HEADER(e_phnum), 257, "too many"},
+    {HEADER(e_shnum), 65001, "too many"},
     {HEADER(e_phentsize), 8, "inconsistent"},
     {HEADER(e_shstrndx), 999, "inconsistent"},
     {SEGMENT(0, p_offset), 0xffffffff, "truncated"},
@@ -170,6 +171,16 @@ START_TEST(sections_keep_their_own_permissions)
         ck_assert_uint_eq(word_at(m, address_of(image, "zeroed") + 4), 0);
         mem_poke(&m->memory, variable, "junk", 4);
     }
+}
+END_TEST
+
+START_TEST(a_detached_image_outlives_its_file)
+{
+    g_autoptr(Linked) linked = linked_assembly(sections);
+    image_detach(linked->image);
+    ck_assert_int_eq(truncate(linked->path, 0), 0);
+    g_autoptr(Machine) m = launch(linked->image, (LaunchOptions){0});
+    ck_assert_uint_eq(word_at(m, address_of(linked->image, "variable")), 9);
 }
 END_TEST
 
@@ -354,6 +365,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_damaged_file_is_refused_with_the_cause);
     tcase_add_loop_test(tests, sections_keep_their_own_permissions, 0, 2);
+    tcase_add_test(tests, a_detached_image_outlives_its_file);
     tcase_add_test(tests, the_stack_is_laid_out_as_linux_does_it);
     tcase_add_test(tests, a_stripped_program_refuses_arguments_that_it_would_lose);
     tcase_add_loop_test(tests, nosys_is_recognised_unless_it_has_a_way_to_print, 0, 3);

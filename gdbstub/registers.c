@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+enum { QUAD_COUNT = 16 };
+
 static unsigned double_count(Profile profile)
 {
     return profile == PROFILE_M ? 16 : 32;
@@ -65,6 +67,13 @@ void register_write(Cpu *cpu, unsigned number, uint64_t value)
         cpu_set_special(cpu, special_numbered(cpu, number), value);
 }
 
+bool register_is_quad(const Cpu *cpu, unsigned number, unsigned *first)
+{
+    unsigned quad = number - fpscr_number(cpu) - 1;
+    *first = REGISTER_D0 + 2 * quad;
+    return cpu->system.profile == PROFILE_A && quad < QUAD_COUNT;
+}
+
 static void describe_flag(GString *xml, char name, int bit)
 {
     g_string_append_printf(xml, "<field name='%c' start='%d' end='%d'/>", name, bit, bit);
@@ -89,15 +98,35 @@ static void describe_core(GString *xml, Profile profile)
                            m_profile ? "xpsr" : "cpsr");
 }
 
-/* GDB derives the s registers from the d registers, and with the NEON feature the q registers. */
+/* GDB derives the s registers from the d registers. */
 static void describe_vfp(GString *xml, Profile profile)
 {
     g_string_append(xml, "<feature name='org.gnu.gdb.arm.vfp'>");
     for (unsigned i = 0; i < double_count(profile); i++)
         g_string_append_printf(xml, "<reg name='d%u' bitsize='64' type='ieee_double'/>", i);
     g_string_append(xml, "<reg name='fpscr' bitsize='32' type='int' group='float'/></feature>");
-    if (profile == PROFILE_A)
-        g_string_append(xml, "<feature name='org.gnu.gdb.arm.neon'/>");
+}
+
+/* GDB ought to derive these too, but version 13 does not. */
+static void describe_neon(GString *xml)
+{
+    static const struct {
+        const char *name, *type;
+        unsigned count;
+    } lanes[] = {{"u8", "uint8", 16},  {"u16", "uint16", 8},      {"u32", "uint32", 4},
+                 {"u64", "uint64", 2}, {"f32", "ieee_single", 4}, {"f64", "ieee_double", 2}};
+    g_string_append(xml, "<feature name='org.gnu.gdb.arm.neon'>");
+    for (size_t i = 0; i < G_N_ELEMENTS(lanes); i++)
+        g_string_append_printf(xml, "<vector id='%s' type='%s' count='%u'/>", lanes[i].name,
+                               lanes[i].type, lanes[i].count);
+    g_string_append(xml, "<union id='quad'>");
+    for (size_t i = 0; i < G_N_ELEMENTS(lanes); i++)
+        g_string_append_printf(xml, "<field name='%s' type='%s'/>", lanes[i].name, lanes[i].name);
+    g_string_append(xml, "</union>");
+    for (unsigned i = 0; i < QUAD_COUNT; i++)
+        g_string_append_printf(
+            xml, "<reg name='q%u' bitsize='128' type='quad' group='vector' save-restore='no'/>", i);
+    g_string_append(xml, "</feature>");
 }
 
 static void describe_specials(GString *xml)
@@ -119,6 +148,8 @@ char *registers_description(Profile profile, bool linux_program)
     describe_vfp(xml, profile);
     if (profile == PROFILE_M)
         describe_specials(xml);
+    else
+        describe_neon(xml);
     g_string_append(xml, "</target>");
     return g_string_free(xml, FALSE);
 }

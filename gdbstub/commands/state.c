@@ -22,10 +22,16 @@ bool answer_read_register(Stub *stub, Packet *packet, GString *reply)
 {
     const Cpu *cpu = &stub->debuggee->m->cpu;
     uint32_t number;
-    if (!packet_number(packet, &number) || !packet_done(packet) || !register_size(cpu, number))
+    unsigned first;
+    if (!packet_number(packet, &number) || !packet_done(packet))
         return false;
-    reply_register(cpu, number, reply);
-    return true;
+    if (register_is_quad(cpu, number, &first)) {
+        reply_register(cpu, first, reply);
+        reply_register(cpu, first + 1, reply);
+    } else if (register_size(cpu, number)) {
+        reply_register(cpu, number, reply);
+    }
+    return reply->len > 0;
 }
 
 bool answer_write_registers(Stub *stub, Packet *packet, GString *reply G_GNUC_UNUSED)
@@ -86,12 +92,25 @@ static bool restart_as_loaded(Stub *stub)
     return true;
 }
 
+static bool write_quad(Debuggee *debuggee, unsigned first, Packet *packet)
+{
+    uint64_t halves[2];
+    if (!packet_hex(packet, halves, sizeof halves) || !packet_done(packet))
+        return false;
+    debuggee_set_register(debuggee, first, halves[0]);
+    debuggee_set_register(debuggee, first + 1, halves[1]);
+    return true;
+}
+
 bool answer_write_register(Stub *stub, Packet *packet, GString *reply G_GNUC_UNUSED)
 {
     uint32_t number;
     uint64_t value = 0;
     if (!packet_number(packet, &number) || !packet_take(packet, "="))
         return false;
+    unsigned first;
+    if (register_is_quad(&stub->debuggee->m->cpu, number, &first))
+        return write_quad(stub->debuggee, first, packet);
     size_t size = register_size(&stub->debuggee->m->cpu, number);
     if (!size || !packet_hex(packet, &value, size) || !packet_done(packet))
         return false;

@@ -158,7 +158,9 @@ static bool find_last_hit(History *history, uint64_t end, Hit *last)
         }
         if (stop->reason == STOP_WATCHPOINT) {
             *last = (Hit){*stop, now(history) + 1};
-            machine_step_over(m);
+            m->points.muted = true;
+            machine_run(m, 1);
+            m->points.muted = false;
         }
         if (interrupted(history, now(history) - start)) {
             timeline_settle(&history->timeline);

@@ -32,10 +32,11 @@ def test_registers_flags_and_memory(folder):
         folder,
         SUM,
         "break load; continue; p $cpsr; set $d1 = 2.5; set $s0 = -1; set $cpsr = 0x8000001f;"
-        "set {int} &total = 40; stepi; p $cpsr; p $r1; p $d1.f64; p $s0; p $q0.f64[1]; p $fpscr;"
+        "set $q1.f32[3] = 8; set {int} &total = 40; stepi;"
+        "p $s7; p $cpsr; p $r1; p $d1; p $s0; p $q0.f64[1]; p $fpscr;"
         "x/x 0; set {int} 0 = 1; continue",
     )
-    assert values(output) == ["[ Z C ]", "[ N ]", "40", "2.5", "-1", "2.5", "0"]
+    assert values(output) == ["[ Z C ]", "8", "[ N ]", "40", "2.5", "-1", "2.5", "0"]
     assert output.count("Cannot access memory at address 0x0") == 2
     assert "total 40\n" in output
 
@@ -234,10 +235,8 @@ def test_load_kill_and_detach(folder):
 
 def test_pictures(folder):
     output = debug(folder, SUM, "break store; continue; stack; map; monitor nonsense; kill; stack")
-    stack, memory_map = output.split(".text", 1)
-    assert re.search(r"main.*saved r4", stack.split("Breakpoint 1,")[1], re.S)
-    assert ".data" in memory_map and "monitor stack" in memory_map
-    assert "The program is not running" in memory_map
+    in_order = r"main.*saved r4.*bump.*\.data.*\.text.*monitor stack.*The program is not running"
+    assert re.search(in_order, output.split("Breakpoint 1,")[1], re.S)
 
 
 def test_the_m_profile_has_its_own_registers(folder):

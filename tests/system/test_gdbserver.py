@@ -66,7 +66,7 @@ def test_a_unix_socket_serves_only_the_program(folder):
         assert (folder.path / place).stat().st_mode & 0o077 == 0
         commands = (
             f"target extended-remote {place}; remote get ../secret a; remote get prog.s b;"
-            "remote put prog.s c; remote delete prog.s; run < ../secret; run; run < prog.s"
+            "remote put prog.s c; remote delete prog.s; run < ../secret; run x; run < prog.s"
         )
         output = merged(folder, GDB, *batch(commands))
         assert output.count("exited with code 07") == 2
@@ -167,9 +167,9 @@ def test_the_vs_code_configuration(folder):
         assert 'contents="03000000"' in ask("-data-read-memory-bytes &total 4")
         assert 'line="23"' in go("-exec-step")
         assert 'func="main"' in go("-exec-finish")
+        ask("-break-delete")
         assert 'line="10"' in go("-exec-next --reverse")
         assert "saved r4" in ask('-interpreter-exec console "monitor stack"', r"(?s)@.*?\^done")
-        ask("-break-delete")
         ask("-break-watch total")
         assert 'old="3",new="6"' in go("-exec-continue")
         ask("-break-delete")

@@ -208,6 +208,12 @@ START_TEST(a_watchpoint_stops_before_the_host_writes_live_and_on_replay)
         ck_assert_ptr_null(history_run_back(world->history, UINT64_MAX));
     }
     ck_assert_uint_eq(moments[0], moments[1]);
+
+    world->m->points.muted = true;
+    history_run(world->history, moments[0] + 2);
+    world->m->points.muted = false;
+    ck_assert_int_eq(history_run_back(world->history, UINT64_MAX)->reason, STOP_WATCHPOINT);
+    ck_assert_uint_eq(now(world), moments[0] + 1);
 }
 END_TEST
 

@@ -77,6 +77,7 @@ void host_destroy(Host *host)
     g_string_free(host->printed, TRUE);
     g_clear_pointer(&host->stores, g_array_unref);
     g_clear_pointer(&host->directories, g_ptr_array_unref);
+    g_free(host->real_sysroot);
     g_clear_pointer(&host->random, g_rand_free);
     g_free(host);
 }

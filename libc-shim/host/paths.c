@@ -53,11 +53,23 @@ static bool is_kernels(const char *path)
            (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
 }
 
-static bool in_sysroot(const Host *host, const char *resolved)
+/* NULL if there is none. */
+static const char *real_sysroot(Host *host)
 {
-    char root[PATH_MAX];
-    return host->config.sysroot && realpath(host->config.sysroot, root) &&
-           is_within(resolved, root);
+    if (host->config.sysroot && !host->real_sysroot)
+        host->real_sysroot = realpath(host->config.sysroot, NULL);
+    return host->real_sysroot;
+}
+
+static bool in_sysroot(Host *host, const char *resolved)
+{
+    return is_within(resolved, real_sysroot(host));
+}
+
+/* As realpath, but quick to fail: a dynamic linker tries dozens of names that are not there. */
+static bool find_real(const char *path, char *resolved)
+{
+    return access(path, F_OK) == 0 && realpath(path, resolved);
 }
 
 static bool is_permitted(Host *host, const char *resolved, Purpose purpose)
@@ -83,7 +95,7 @@ static Result explain_failure(Host *host, char *path, Purpose purpose, int failu
             break;
         *slash = '\0';
         host->work += COST_SYSTEM_CALL;
-        if (realpath(*path ? path : "/", resolved))
+        if (find_real(*path ? path : "/", resolved))
             return is_permitted(host, resolved, purpose) ? -failure : -EACCES;
     }
     return -EACCES;
@@ -96,7 +108,7 @@ static Result resolve_entry(Host *host, char *path, Purpose purpose, char *resol
         *last = '\0';
     g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
     char directory[PATH_MAX];
-    if (!realpath(parent, directory))
+    if (!find_real(parent, directory))
         return explain_failure(host, parent, purpose, errno);
     if (!is_permitted(host, directory, purpose) || strcmp(name, "..") == 0)
         return -EACCES;
@@ -116,11 +128,11 @@ static Result resolve(Host *host, const char *path, Purpose purpose, char *resol
         return -ENOENT;
     if (absolute && purpose == TO_READ && host->config.sysroot) {
         g_autofree char *rooted = g_strconcat(host->config.sysroot, path, NULL);
-        if (realpath(rooted, resolved) && in_sysroot(host, resolved) && !is_kernels(resolved))
+        if (find_real(rooted, resolved) && in_sysroot(host, resolved) && !is_kernels(resolved))
             return 0;
     }
     g_autofree char *full = absolute ? g_strdup(path) : g_strconcat(working, "/", path, NULL);
-    if (purpose != TO_CHANGE_ENTRY && realpath(full, resolved))
+    if (purpose != TO_CHANGE_ENTRY && find_real(full, resolved))
         return is_permitted(host, resolved, purpose) ? 0 : -EACCES;
     return resolve_entry(host, full, purpose, resolved);
 }
@@ -199,8 +211,7 @@ Result path_rename(Host *host, const char *path, const char *new_path)
     if (result < 0)
         return result;
     /* Moving a folder that holds the sysroot would make it writable. */
-    char root[PATH_MAX];
-    if (host->config.sysroot && realpath(host->config.sysroot, root) && is_within(root, from))
+    if (real_sysroot(host) && is_within(real_sysroot(host), from))
         return -EACCES;
     return outcome(rename(from, to));
 }

@@ -50,6 +50,7 @@ struct Host {
     uint64_t console_bytes, file_bytes;
     unsigned files_created;
     GPtrArray *directories; /* resolved on first use: the working one, then the others allowed */
+    char *real_sysroot;
 
     int64_t started, slept; /* nanoseconds */
     GRand *random;

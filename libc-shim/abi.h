@@ -36,7 +36,7 @@ typedef enum ShimCall {
     SHIM_RMDIR,          /* path */
 
     /* Streams are buffered on the host, so that a fault loses nothing. */
-    SHIM_PUT_CHAR,   /* descriptor, the character that the caller had in r0 */
+    SHIM_PUT_CHAR,   /* descriptor, the caller's r0: the character */
     SHIM_PUT_STRING, /* descriptor, string, whether to add a newline: the count */
     SHIM_GET_CHAR,   /* descriptor: the character, or SHIM_END */
     SHIM_GET_BLOCK,  /* descriptor, buffer, size: the count */

@@ -86,7 +86,7 @@ uint32_t mem_extent(const Memory *mem, uint32_t address, uint32_t size, unsigned
 uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size);
 uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size);
 
-/* A quick test: whether a short range lies in the window, and each of its bytes has all the
+/* A quick test: whether a range lies in the window, and each of its bytes has all the
  * `required` shadow bits (which include a permission) and no `forbidden` one. If so, window_data
  * holds it. If not, the long way round may still find it in order. */
 static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t size,
@@ -94,7 +94,7 @@ static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t si
 {
     const uint64_t each_byte = UINT64_MAX / 0xff;
     uint32_t offset = address - mem->window_start;
-    if (offset >= mem->window_size || size - 1 >= MEM_PAGE_SIZE - sizeof each_byte)
+    if (offset >= mem->window_size || size - 1 >= mem->window_size - offset)
         return false;
     for (const uint8_t *shadow = mem->window_shadow + offset;; shadow += 8, size -= 8) {
         uint64_t wrong;

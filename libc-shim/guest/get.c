@@ -3,22 +3,28 @@
 
 #include <limits.h>
 
-INLINE int get_char(FILE *stream)
+INLINE int get_direct(FILE *stream)
 {
-    if (stream->_r > 0) {
-        stream->_r--;
-        return *stream->_p++;
-    }
-    int descriptor = stream_reader(stream);
-    if (descriptor < 0) {
-        unsigned char byte;
-        return stream_read(stream, &byte, 1) ? byte : EOF;
-    }
-    int32_t result = shim_trap(SHIM_GET_CHAR, descriptor, 0, 0);
+    int32_t result = shim_trap(SHIM_GET_CHAR, stream->_file, 0, 0);
+    if (__builtin_expect((uint32_t)result <= UCHAR_MAX, 1))
+        return result;
     if (result != SHIM_END)
-        return result < 0 ? stream_fail(stream, result) : result;
+        return stream_fail(stream, result);
     stream->_flags |= __SEOF;
     return EOF;
+}
+
+static RARE int get_unready(FILE *stream)
+{
+    unsigned char byte;
+    if (stream_prepare_read(stream) >= 0)
+        return get_direct(stream);
+    return stream_read(stream, &byte, 1) ? byte : EOF;
+}
+
+INLINE int get_char(FILE *stream)
+{
+    return stream_ready_to_read(stream) ? get_direct(stream) : get_unready(stream);
 }
 
 PUBLIC int fgetc(FILE *stream)

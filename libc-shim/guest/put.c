@@ -1,14 +1,24 @@
 /* Unformatted output. */
 #include "libc-shim/guest/stream.h"
 
+INLINE int put_direct(int character, FILE *stream)
+{
+    int32_t result = shim_trap(SHIM_PUT_CHAR, stream->_file, character, 0);
+    return __builtin_expect(result < 0, 0) ? stream_fail(stream, result) : result;
+}
+
+static RARE int put_unready(int character, FILE *stream)
+{
+    unsigned char byte = character;
+    if (stream_prepare_write(stream) >= 0)
+        return put_direct(character, stream);
+    return stream_write(stream, &byte, 1) ? byte : EOF;
+}
+
 INLINE int put_char(int character, FILE *stream)
 {
-    int descriptor = stream_writer(stream);
-    unsigned char byte = character;
-    if (descriptor < 0)
-        return stream_write(stream, &(unsigned char){byte}, 1) ? byte : EOF;
-    int32_t result = shim_trap(SHIM_PUT_CHAR, descriptor, byte, 0);
-    return result < 0 ? stream_fail(stream, result) : byte;
+    return stream_ready_to_write(stream) ? put_direct(character, stream)
+                                         : put_unready(character, stream);
 }
 
 PUBLIC int fputc(int character, FILE *stream)

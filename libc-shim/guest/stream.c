@@ -5,13 +5,6 @@
 
 void __sinit(struct _reent *reent);
 
-int stream_fail(FILE *stream, int32_t result)
-{
-    __errno_r(_REENT) = -result;
-    stream->_flags |= __SERR;
-    return EOF;
-}
-
 /* Turns the stream to __SRD or __SWR, if it is open for that. */
 static bool turn(FILE *stream, int direction)
 {
@@ -28,7 +21,7 @@ static bool turn(FILE *stream, int direction)
 /* What ungetc has pushed back goes to the host, ahead of the input that it holds. */
 static int hand_over(FILE *stream)
 {
-    if (stream->_write != __swrite)
+    if (stream->_file < 0)
         return STREAM_INDIRECT;
     if (stream->_ub._base && stream->_ur > 0)
         shim_trap(SHIM_UNGET, stream->_file, WORD(stream->_up), stream->_ur);

@@ -17,25 +17,37 @@ enum { STREAM_INDIRECT = -1, STREAM_CLOSED = -2 };
 int stream_prepare_write(FILE *stream);
 int stream_prepare_read(FILE *stream);
 
-_READ_WRITE_RETURN_TYPE __swrite(struct _reent *, void *, const char *, _READ_WRITE_BUFSIZE_TYPE);
+/* Whether a direct stream needs no preparing. __SOFF says that newlib knows the position, which
+ * going straight to the host would make false. */
 
-/* __SOFF says that newlib knows the position, which going straight to the host would make false. */
+INLINE bool stream_ready_to_write(const FILE *stream)
+{
+    return stream->_flags & __SWR && !(stream->_flags & __SOFF) && stream->_file >= 0;
+}
+
+INLINE bool stream_ready_to_read(const FILE *stream)
+{
+    return (stream->_flags & (__SRD | __SOFF | __SEOF)) == __SRD && stream->_r <= 0 &&
+           stream->_file >= 0;
+}
 
 INLINE int stream_writer(FILE *stream)
 {
-    bool ready = (stream->_flags & (__SWR | __SOFF)) == __SWR && stream->_write == __swrite;
-    return ready ? stream->_file : stream_prepare_write(stream);
+    return stream_ready_to_write(stream) ? stream->_file : stream_prepare_write(stream);
 }
 
 INLINE int stream_reader(FILE *stream)
 {
-    bool ready = (stream->_flags & (__SRD | __SOFF | __SEOF)) == __SRD && stream->_r <= 0 &&
-                 stream->_write == __swrite;
-    return ready ? stream->_file : stream_prepare_read(stream);
+    return stream_ready_to_read(stream) ? stream->_file : stream_prepare_read(stream);
 }
 
 /* Records the failure that the host returned, and returns EOF. */
-int stream_fail(FILE *stream, int32_t result);
+INLINE int stream_fail(FILE *stream, int32_t result)
+{
+    __errno_r(_REENT) = -result;
+    stream->_flags |= __SERR;
+    return EOF;
+}
 
 /* Both return how many bytes they moved. */
 size_t stream_write(FILE *stream, const void *bytes, size_t size);

@@ -85,8 +85,10 @@ static Result is_terminal(const Host *host, uint32_t descriptor)
 
 static Result put_char(Host *host, uint32_t descriptor, uint8_t character)
 {
-    return check_argument_register(host->m, 0) ? output_write_bytes(host, descriptor, &character, 1)
-                                               : STOPPED;
+    if (!check_argument_register(host->m, 0))
+        return STOPPED;
+    Result written = output_write_bytes(host, descriptor, &character, 1);
+    return written < 0 ? written : character;
 }
 
 static Result get_char(Host *host, uint32_t descriptor)

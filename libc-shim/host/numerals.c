@@ -29,7 +29,7 @@ static inline bool accept(const Field *field, int wanted)
     return found;
 }
 
-static bool accept_sign(const Field *field)
+static inline bool accept_sign(const Field *field)
 {
     return accept(field, '-') || accept(field, '+');
 }

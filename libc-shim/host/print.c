@@ -403,7 +403,10 @@ static Result deliver(Printer *printer)
 
 Result format_print(Host *host, uint32_t request)
 {
-    Printer printer = {.out = text_clear(host->printed)};
+    Printer printer; /* too large to clear on every call */
+    printer.out = text_clear(host->printed);
+    printer.addresses = NULL;
+    printer.unnumbered = printer.error = 0;
     bool done = format_start(&printer.call, host, request) && print_all(&printer);
     g_clear_pointer(&printer.addresses, g_free);
     Result result = done ? deliver(&printer) : STOPPED;

@@ -365,7 +365,7 @@ static Result scan(Scanner *scanner)
                                reader->ended && !reader->failure, reader->failure != 0};
     Result result = outcome == RAN_OUT && !scanner->items ? SHIM_END : scanner->items;
     /* The guest has cleared the outcome, and a plain read from a file has nothing to add. */
-    if (error || reader->ended || scanner->memory.ahead)
+    if (error || reader->ended || scanner->call.request.descriptor < 0)
         result = conclude(scanner, result, details);
     if (result != STOPPED)
         reader_commit(reader);
@@ -374,7 +374,9 @@ static Result scan(Scanner *scanner)
 
 Result format_scan(Host *host, uint32_t request)
 {
-    Scanner scanner = {.request = request};
+    Scanner scanner; /* too large to clear on every call */
+    scanner.request = request;
+    scanner.items = scanner.store_count = scanner.blocks = scanner.block_size = scanner.error = 0;
     if (!format_start(&scanner.call, host, request))
         return STOPPED;
     if (!host->stores)
@@ -382,7 +384,7 @@ Result format_scan(Host *host, uint32_t request)
     if (scanner.call.request.descriptor >= 0) {
         scanner.reader = reader_start(host, scanner.call.request.descriptor);
     } else {
-        scanner.memory.ahead = g_string_truncate(host->printed, 0);
+        scanner.memory = (File){.ahead = text_clear(host->printed)};
         scanner.reader = (Reader){.host = host, .file = &scanner.memory, .fetch = fetch_from_guest};
     }
     return scan(&scanner);

@@ -33,7 +33,10 @@ int print_to_stream(const char *function, FILE *stream, const char *format, va_l
 
 PUBLIC int printf(const char *format, ...)
 {
-    WITH_ARGUMENTS_AFTER(format, print_to_stream("printf", stdout, format, arguments));
+    FILE *stream = stdout;
+    WITH_ARGUMENTS_AFTER(format, stream_ready_to_write(stream)
+                                     ? print_to("printf", stream->_file, NULL, 0, format, arguments)
+                                     : print_to_stream("printf", stream, format, arguments));
 }
 ALIAS(iprintf, printf);
 

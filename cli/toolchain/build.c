@@ -2,7 +2,6 @@
 
 #include "cli/toolchain/assemble.h"
 #include "cli/toolchain/compile.h"
-#include "cli/toolchain/confine.h"
 #include "cli/toolchain/link.h"
 #include "cli/toolchain/object.h"
 #include "cli/toolchain/tool.h"
@@ -181,8 +180,7 @@ static bool make_program(Job *job, const char *program)
         if (kind_of(*file) == FILE_SCRIPT)
             inputs.script = *file;
     }
-    return make_all_objects(job, objects) && link_program(job, &inputs, program) &&
-           (!job->request->confined || confine_check_line_tables(job, program));
+    return make_all_objects(job, objects) && link_program(job, &inputs, program);
 }
 
 /* An old file is replaced whole or not at all. A device, such as /dev/null, is written to. */

@@ -3,11 +3,7 @@
 #include "cli/toolchain/guard.h"
 #include "cli/toolchain/tool.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char refusal_hint[] =
     "a submission may pull in only its own files, the assignment's, and the toolchain's headers";
@@ -100,46 +96,4 @@ bool confine_check_output(Job *job, const char *tool, GString *output)
     refusal += strlen(tag);
     g_autofree char *path = g_strndup(refusal, strcspn(refusal, "\n"));
     return report_refusal(job, path, strchrnul(refusal, '\n'));
-}
-
-static bool is_foreign(const Job *job, const char *folder, const char *name)
-{
-    g_autofree char *joined =
-        g_path_is_absolute(name) || !folder ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    g_autofree char *path = job_path(job, joined);
-    g_autofree char *real = realpath(path, NULL);
-    /* A listing that was compiled with -g on Linux names that system's headers. */
-    return real && !g_file_test(real, G_FILE_TEST_IS_DIR) &&
-           !g_str_has_prefix(real, "/usr/include/") && !confine_allows(job, real);
-}
-
-static const char *foreign_file(const Job *job, Dwarf_Die *unit)
-{
-    Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-    Dwarf_Files *files;
-    size_t count = 0;
-    if (dwarf_getsrcfiles(unit, &files, &count) != 0)
-        count = 0;
-    for (size_t i = 0; i <= count; i++) {
-        const char *name = i < count ? dwarf_filesrc(files, i, NULL, NULL) : dwarf_diename(unit);
-        if (name && (is_foreign(job, folder, name) || is_foreign(job, NULL, name)))
-            return name;
-    }
-    return NULL;
-}
-
-bool confine_check_line_tables(Job *job, const char *program)
-{
-    int descriptor = open(program, O_RDONLY | O_CLOEXEC);
-    Dwarf *dwarf = dwarf_begin(descriptor, DWARF_C_READ);
-    const char *foreign = NULL;
-    Dwarf_CU *unit = NULL;
-    Dwarf_Die top;
-    while (dwarf && !foreign && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &top, NULL) == 0)
-        foreign = top.addr ? foreign_file(job, &top) : NULL;
-    bool clean = !foreign || report_refusal(job, foreign, "");
-    dwarf_end(dwarf);
-    close(descriptor);
-    return clean;
 }

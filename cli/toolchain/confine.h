@@ -19,8 +19,4 @@ char **confine_environment(const Job *job, const char *tool);
  * loaded, and returns false. */
 bool confine_check_output(Job *job, const char *tool, GString *output);
 
-/* Messages quote the lines that debug information points to, and .file or #line can point it
- * anywhere. Reports a program that names a file which it could not have included. */
-bool confine_check_line_tables(Job *job, const char *program);
-
 #endif

@@ -58,7 +58,7 @@ static bool read_symbols(ElfEdit *edit)
 ElfEdit *elf_edit_open(const char *path, unsigned type)
 {
     elf_version(EV_CURRENT);
-    g_autoptr(ElfEdit) edit = g_new0(ElfEdit, 1);
+    ElfEdit *edit = g_new0(ElfEdit, 1);
     edit->symbols = g_array_new(FALSE, FALSE, sizeof(Elf32_Sym));
     edit->names = g_string_new(NULL);
     edit->buffers = g_ptr_array_new_with_free_func(g_free);
@@ -68,10 +68,12 @@ ElfEdit *elf_edit_open(const char *path, unsigned type)
     Elf32_Ehdr *header = edit->header = elf32_getehdr(edit->elf);
     if (!header || header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_machine != EM_ARM ||
         header->e_type != type || elf_getshdrnum(edit->elf, &edit->section_count) != 0 ||
-        edit->section_count >= SHN_LORESERVE || !sections_are_sound(edit) || !read_symbols(edit))
+        edit->section_count >= SHN_LORESERVE || !sections_are_sound(edit) || !read_symbols(edit)) {
+        elf_edit_close(edit);
         return NULL;
+    }
     elf_flagelf(edit->elf, ELF_C_SET, ELF_F_LAYOUT | ELF_F_PERMISSIVE);
-    return g_steal_pointer(&edit);
+    return edit;
 }
 
 static uint32_t make_room(ElfEdit *edit, size_t size, uint32_t alignment)

@@ -62,14 +62,17 @@ static bool gather_from(Job *job, Names *names, GHashTable *strong, Object *obje
 
 Names *names_gather(Job *job, const GPtrArray *objects)
 {
-    g_autoptr(Names) names = g_new0(Names, 1);
+    Names *names = g_new0(Names, 1);
     names->defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     names->used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     names->common = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) strong = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < objects->len; i++)
-        if (!gather_from(job, names, strong, objects->pdata[i]))
+    for (unsigned i = 0; i < objects->len; i++) {
+        if (!gather_from(job, names, strong, objects->pdata[i])) {
+            names_free(names);
             return NULL;
+        }
+    }
 
     GHashTableIter each;
     g_hash_table_iter_init(&each, names->used);
@@ -82,7 +85,7 @@ Names *names_gather(Job *job, const GPtrArray *objects)
             g_str_has_prefix(name, "__cxa_") || g_str_has_prefix(name, "__aeabi_atexit") ||
             g_str_has_prefix(name, "__dynamic_cast");
     }
-    return g_steal_pointer(&names);
+    return names;
 }
 
 void names_free(Names *names)

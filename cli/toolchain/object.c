@@ -183,6 +183,14 @@ static void finish_section(Object *object, size_t index, unsigned number)
     }
 }
 
+/* Attributes would clash with the library's over a Cortex-M's .cpu line, or Linux's size of enum.
+ * A link to further debug information would have libdw open any file that a source names. */
+static bool is_unwanted(const Object *object, size_t index)
+{
+    return elf_edit_section(object->edit, index)->sh_type == SHT_ARM_ATTRIBUTES ||
+           g_str_has_suffix(elf_edit_section_name(object->edit, index), "debugaltlink");
+}
+
 bool object_finish(Job *job, Object *object, unsigned number)
 {
     if (object->assembled_here && !instructions_are_aligned(object))
@@ -190,8 +198,7 @@ bool object_finish(Job *job, Object *object, unsigned number)
 
     for (size_t i = 1; i < object->edit->section_count; i++) {
         Elf32_Shdr *section = elf_edit_section(object->edit, i);
-        if (section->sh_type == SHT_ARM_ATTRIBUTES) {
-            /* A .cpu line for a Cortex-M, or Linux's size of enum, would clash with the library. */
+        if (is_unwanted(object, i)) {
             section->sh_type = SHT_PROGBITS;
             section->sh_flags = SHF_EXCLUDE;
         } else if ((section->sh_flags & SHF_ALLOC) && section->sh_size &&

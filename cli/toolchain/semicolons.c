@@ -24,19 +24,19 @@ static bool branches_to_nothing(Job *job, const InputFile *source, const GMatchI
 /* The first line that assembled with two statements on it, or 0. */
 static unsigned separator_line(Job *job, const InputFile *source, const GPtrArray *complaints)
 {
-    g_autofree bool *failed = g_new0(bool, source->starts->len + 1);
+    g_autoptr(GHashTable) failed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < complaints->len; i++) {
         const Complaint *complaint = complaints->pdata[i];
-        if (complaint->error && g_strcmp0(complaint->file, source->name) == 0 &&
-            complaint->line <= source->starts->len)
-            failed[complaint->line] = true;
+        if (complaint->error && g_strcmp0(complaint->file, source->name) == 0)
+            g_hash_table_add(failed, GUINT_TO_POINTER(complaint->line));
     }
     g_autoptr(GRegex) form = pattern_new(two_statements, G_REGEX_CASELESS);
     unsigned searches = 0; /* each reads the whole file */
     for (unsigned line = 1; line <= source->starts->len; line++) {
         g_autofree char *code = input_line(source, source->code, line);
         g_autoptr(GMatchInfo) match = NULL;
-        if (!failed[line] && g_regex_match(form, code, 0, &match) && ++searches <= MOST_SEARCHES &&
+        if (!g_hash_table_contains(failed, GUINT_TO_POINTER(line)) &&
+            g_regex_match(form, code, 0, &match) && ++searches <= MOST_SEARCHES &&
             !branches_to_nothing(job, source, match))
             return line;
     }

@@ -9,9 +9,8 @@ PRINTER = "main: adr r0, text\nb puts\n"
 
 @pytest.fixture
 def verdict(folder):
-    """Tests one file against a case that expects the secret, and returns all that is said."""
-    folder.write("cases/one.out", SECRET + "\n")
-    folder.write("cases/one.ini", "hidden = true\n")
+    """Tests one file, and returns all that is said."""
+    folder.write("cases/one.out", "right\n")
     folder.write("outside/answer", SECRET + "\n")
     os.mkfifo(folder.path / "outside/pipe")
 
@@ -33,13 +32,10 @@ def verdict(folder):
         ("p.s", '.incbin "OUTSIDE/pipe"\n'),
         ("p.s", '.include "OUTSIDE/pipe"\n'),
         ("p.s", '.include "/dev/zero"\n'),
-        ("p.s", '# 1 "OUTSIDE/answer"\nmain: udf\n'),
-        ("p.s", '.file 1 "OUTSIDE/answer"\n.loc 1 1\nmain: udf\n'),
         ("p.S", '#include "OUTSIDE/answer"\n'),
         ("p.c", '#define WHERE "OUTSIDE/answer"\n#include WHERE\n'),
         ("p.c", '#include "OUTSIDE/pipe"\n'),
         ("p.c", '#line 1 "OUTSIDE/answer"\nint main(void) { return absent; }\n'),
-        ("p.c", '#line 1 "OUTSIDE/answer"\nint main(void) { return *(int *)0; }\n'),
         ("p.c", 'asm(".incbin \\"OUTSIDE/answer\\"");\nint main(void) { return 0; }\n'),
     ],
 )
@@ -48,7 +44,9 @@ def test_outside_files_are_refused(verdict, name, text):
     assert status == 1 and "refused to read" in said and SECRET not in said
 
 
-@pytest.mark.parametrize("line", ["wrong", '.warning "x"\nmain: bx lr', "main: b absent"])
+@pytest.mark.parametrize(
+    "line", ["wrong", "main: udf", '.warning "x"\nmain: bx lr', "main: b absent"]
+)
 def test_a_message_does_not_quote_an_outside_file(verdict, line):
     status, said = verdict("p.s", f'# 1 "OUTSIDE/answer"\n{line}\n')
     assert status == 1 and SECRET not in said
@@ -57,9 +55,21 @@ def test_a_message_does_not_quote_an_outside_file(verdict, line):
 @pytest.mark.parametrize(
     "name, text",
     [
-        ("p.s", PRINTER + f'text: .asciz "{SECRET}"\n'),
-        ("p.c", f'#include <stdio.h>\n#include <limits.h>\nint main() {{ puts("{SECRET}"); }}\n'),
-        ("p.cpp", f'#include <cstdio>\nint main() {{ std::puts("{SECRET}"); }}\n'),
+        ("p.s", '.file 1 "OUTSIDE/answer"\n.loc 1 1\nmain: udf\n'),
+        ("p.c", '#line 1 "OUTSIDE/answer"\nint main(void) { return *(int *)0; }\n'),
+    ],
+)
+def test_a_fault_does_not_quote_an_outside_file(verdict, name, text):
+    status, said = verdict(name, text)
+    assert status == 1 and "answer:1: error" in said and SECRET not in said
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("p.s", PRINTER + 'text: .asciz "right"\n'),
+        ("p.c", '#include <stdio.h>\n#include <limits.h>\nint main() { puts("right"); }\n'),
+        ("p.cpp", '#include <cstdio>\nint main() { std::puts("right"); }\n'),
     ],
 )
 def test_the_toolchains_headers_are_allowed(verdict, name, text):

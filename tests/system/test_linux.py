@@ -93,6 +93,25 @@ def test_heap_size_bounds_mmap_too(folder):
     assert 12 <= folder.armlet("run", "--heap-size", "16M", "p").returncode < 16
 
 
+def test_the_number_of_mappings_is_bounded(folder):
+    compile_for_linux(
+        folder,
+        """
+        #include <stdio.h>
+        #include <sys/mman.h>
+        int main()
+        {
+            int n = 0;
+            while (mmap(0, 1, n % 2, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
+                n++;
+            printf("%d", n);
+        }
+        """,
+        "-static",
+    )
+    assert 8100 < int(folder.armlet("run", "p").stdout) <= 8192
+
+
 def test_calls_and_printf_keep_their_order_and_change_only_r0(folder):
     folder.write(
         "p.s",

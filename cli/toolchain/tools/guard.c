@@ -57,7 +57,7 @@ static bool allowed(const char *path)
     return false;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, clang-analyzer-valist*) */
 
 #define NEXT(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
@@ -92,4 +92,4 @@ GUARD_FORTIFIED_OPEN(__open64_2)
 GUARD_FOPEN(fopen)
 GUARD_FOPEN(fopen64)
 
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name, clang-analyzer-valist*) */

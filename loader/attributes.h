@@ -14,6 +14,6 @@ typedef struct Attributes {
 
 /* A file with none, or a damaged section, is taken to be for the A profile and strictly aligned. */
 Attributes attributes_read(const ElfFile *file);
-Attributes attributes_parse(const Elf_Data *section);
+Attributes attributes_parse(const Elf_Data *data);
 
 #endif

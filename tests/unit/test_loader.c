@@ -226,7 +226,7 @@ START_TEST(a_stripped_program_refuses_arguments_that_it_would_lose)
     Image *image = linked_open(linked);
     ck_assert_int_eq(image_runtime(image), RUNTIME_SEMIHOSTING);
     g_autofree char *fits = g_strnfill(252, 'x'), *too_long = g_strnfill(253, 'x');
-    g_autoptr(Machine) m = launch(image, (LaunchOptions){.argv = (char *[]){"p", fits, NULL}});
+    machine_destroy(launch(image, (LaunchOptions){.argv = (char *[]){"p", fits, NULL}}));
     char *lost[] = {"a b", "", "'a", too_long};
     for (size_t i = 0; i < G_N_ELEMENTS(lost); i++) {
         g_autoptr(GError) error = NULL;

@@ -12,7 +12,7 @@ PROGRAMS := $(BUILD)/armlet $(BUILD)/conformance
 SCRIPT := $(PYTHON) -B tests/conformance
 
 SAMPLES := test-differential test-torture test-multilibs
-FULL_RUNS := conformance-differential conformance-torture conformance-multilibs
+FULL_RUNS := conformance-differential conformance-torture conformance-multilibs conformance-gdb
 
 .PHONY: conformance $(SAMPLES) $(FULL_RUNS)
 test: $(SAMPLES)
@@ -35,3 +35,6 @@ conformance-torture: $(BUILD)/armlet
 
 conformance-multilibs: $(BUILD)/armlet
 	$(SCRIPT)/multilibs.py $(PROGRAMS)
+
+conformance-gdb: $(BUILD)/armlet
+	tests/conformance/gdb/run.sh $(PROGRAMS)/gdb

@@ -31,7 +31,7 @@ def test_registers_flags_and_memory(folder):
     output = debug(
         folder,
         SUM,
-        "break load; continue; p $cpsr; set $d1 = 2.5; set $s0 = -1; set $cpsr = 0x8000001f;"
+        "break load; continue; p $cpsr; set $d1 = 2.5; set $s0 = -1; set $cpsr = 0x80000013;"
         "set $q1.f32[3] = 8; set {int} &total = 40; stepi;"
         "p $s7; p $cpsr; p $r1; p $d1; p $s0; p $q0.f64[1]; p $fpscr;"
         "x/x 0; set {int} 0 = 1; continue",

@@ -60,7 +60,8 @@ def test_ctrl_c_stops_a_loop_and_is_harmless_at_the_prompt(folder):
 
 def test_full_screen(folder):
     with terminal(folder, ASK, "--tui") as session:
-        converse(session, "refresh\r", "Register group", "continue\r", "Number?")
+        assert "Register group" in session.before and "prog.s" in session.before
+        converse(session, "continue\r", "Number?")
         converse(session, "30\r12\r", "sum 42", "", "exited normally", "quit\r", "")
     assert session.exitstatus == 0
 

@@ -21,6 +21,7 @@ PUBLIC int open(const char *path, int flags, ...)
     return shim_call(SHIM_OPEN_DIRECTLY, WORD(path), flags, mode);
 }
 ALIAS(open64, open);
+ALIAS(_open, open);
 
 PUBLIC int creat(const char *path, mode_t mode)
 {

@@ -65,7 +65,6 @@ static void write_filler(Host *host, uint32_t start, uint32_t end, ChunkState st
 static void move_room(Host *host, Ledger *ledger, uint32_t top, uint32_t limit)
 {
     write_filler(host, ledger->top, ledger->limit, CHUNK_SPARE, 0);
-    ledger->freed += ledger->limit - ledger->top;
     ledger->top = top;
     ledger->limit = limit;
 }
@@ -177,7 +176,7 @@ static Result find_room(Host *host, Ledger *ledger, uint64_t size, uint32_t alig
     bool worth_sweeping = ledger->freed > MAX(SWEEP_THRESHOLD, (ledger->end - host->heap) / 2);
     if (!worth_sweeping && grow(host, ledger, padded))
         return cut(host, ledger, size, alignment, chunk);
-    if ((found = dequeue(host, ledger, rank, size, 0, chunk)) || !ledger->freed)
+    if ((found = dequeue(host, ledger, rank, size, 0, chunk)))
         return found;
     if (!sweep(host, ledger))
         return arena_stop_damaged(host);

@@ -198,6 +198,8 @@ bool armsim_call(Host *host, uint32_t number)
     Result result = is_known(number) ? calls[number].answer(host, cpu->r) : refuse(host, number);
     if (result == STOPPED)
         return false;
+    if (number)
+        host->dialect = DIALECT_ARMSIM; /* for a program whose code could not be searched */
     unsigned results = calls[number].results;
     if (results & SETS_CARRY)
         cpu->c = result < 0;

@@ -40,7 +40,7 @@ typedef struct Ledger {
     uint32_t top, limit; /* the room that chunks are being cut from, which has no header */
     uint32_t end;        /* of the row; room for one more header lies beyond it */
     uint32_t spare;      /* the next spare chunk */
-    uint32_t freed;      /* bytes that a sweep would recover */
+    uint32_t freed;      /* bytes, since the last sweep */
 } Ledger;
 
 /* The Queues follow the Ledger, and the chunks follow them. */

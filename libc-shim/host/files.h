@@ -23,6 +23,8 @@ struct File {
     char *name;
     GString *ahead; /* input that has been fetched, of which the guest has had `used` bytes */
     size_t used;
+    bool plentiful; /* the last fetch got all that it asked for, so the next should not wait */
+    bool end_due;   /* a stream's read met the end, but had bytes to return first */
 };
 
 void files_start(Host *host);

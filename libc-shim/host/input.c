@@ -7,7 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FETCH_SIZE = 16 << 10 };
+enum {
+    FETCH_SIZE = 16 << 10,
+    PIECE_SIZE = 64 << 10, /* of a long read, and the most that is kept for a file between calls */
+};
 
 static ssize_t read_source(Host *host, const File *file, char *buffer, size_t size)
 {
@@ -41,6 +44,7 @@ static Result fetch_from_file(Reader *reader, size_t wanted)
     file->used = 0;
     g_string_set_size(file->ahead, kept + size);
     ssize_t count = read_source(host, file, file->ahead->str + kept, size);
+    file->plentiful = count == (ssize_t)size;
     Result result = count < 0 ? -errno : count;
     g_string_truncate(file->ahead, kept + MAX(count, 0));
     if (result != -EINTR)
@@ -86,6 +90,13 @@ void reader_commit(Reader *reader)
     reader->host->work += reader->count / BYTES_PER_COST;
     reader->file->used += reader->count;
     reader->count = 0;
+    File *file = reader->file;
+    if (file->used > 2 * PIECE_SIZE) {
+        GString *rest = g_string_new_len(reader_text(reader), (gssize)input_unused(file));
+        g_string_free(file->ahead, TRUE);
+        file->ahead = rest;
+        file->used = 0;
+    }
 }
 
 static bool check_room(Host *host, const char *function, uint32_t address, uint32_t size)
@@ -113,21 +124,24 @@ bool input_store_line(const Reader *reader, const char *function, uint32_t addre
            store(host, function, address, line->str, length + 1);
 }
 
-static Result read_block(Host *host, uint32_t descriptor, uint32_t address, uint32_t size,
+static Result read_piece(Host *host, uint32_t descriptor, uint32_t address, uint32_t size,
                          bool stream)
 {
     Reader reader = reader_start(host, descriptor);
     if (reader.failure)
         return reader.failure;
-    const File *file = reader.file;
+    File *file = reader.file;
     bool console = file->kind == FILE_CONSOLE;
-    size = MIN(size, HOST_TEXT_LIMIT);
+    if (stream && file->end_due && !input_unused(file)) {
+        file->end_due = false;
+        return 0;
+    }
     while ((reader.count = MIN(input_unused(file), size)) < size) {
-        if (console && !stream && reader.count)
+        if (console && !stream && reader.count && !file->plentiful)
             break;
         size_t missing = size - reader.count;
         bool ahead = console || (stream && missing < FETCH_SIZE);
-        if (!reader_fetch(&reader, ahead ? 0 : MIN(missing, 64 * FETCH_SIZE)))
+        if (!reader_fetch(&reader, ahead ? 0 : missing))
             break;
     }
     uint32_t count = reader.count;
@@ -137,8 +151,25 @@ static Result read_block(Host *host, uint32_t descriptor, uint32_t address, uint
     if ((console && !check_room(host, "this read", address, count)) ||
         !store(host, "this read", address, reader_text(&reader), count))
         return STOPPED;
+    file->end_due = console && stream && reader.ended && !reader.failure;
     reader_commit(&reader);
     return count;
+}
+
+static Result read_block(Host *host, uint32_t descriptor, uint32_t address, uint32_t size,
+                         bool stream)
+{
+    uint32_t done = 0;
+    Result count;
+    do {
+        count = read_piece(host, descriptor, address + done, MIN(size - done, PIECE_SIZE), stream);
+        done += MAX(count, 0);
+    } while (count == PIECE_SIZE && done < size);
+    if (count == STOPPED && host->m->stop.reason == STOP_INTERRUPTED && done)
+        host->m->stop = (Stop){.reason = STOP_NONE}; /* running again would lose what was read */
+    else if (count == STOPPED || !done)
+        return count;
+    return done;
 }
 
 Result input_read(Host *host, uint32_t descriptor, uint32_t address, uint32_t size)
@@ -166,8 +197,9 @@ Result input_push_back(Host *host, uint32_t descriptor, uint32_t address, uint32
     File *file = file_at(host, descriptor);
     if (!file || !file->readable)
         return -EBADF;
-    if (input_unused(file) + size > HOST_TEXT_LIMIT)
-        return host_text_limit(host);
+    if (input_unused(file) + size > 4 * PIECE_SIZE)
+        return host_stop(host, STOP_HOST_LIMIT, "look for a loop that never stops calling ungetc",
+                         "at most %d KiB can be pushed back onto a stream", 4 * PIECE_SIZE >> 10);
     if (!guest_check(host->m, address, size, ACCESS_READ))
         return STOPPED;
     if (size > file->used) {

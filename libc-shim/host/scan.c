@@ -252,6 +252,11 @@ static Outcome convert(Scanner *scanner)
     Conversion conversion;
     bool set[UCHAR_MAX + 1];
     call->host->work += COST_CONVERSION;
+    if (scanner->store_count >= FORMAT_POSITIONS) {
+        host_stop(call->host, STOP_HOST_LIMIT, "check that the format ends with a zero",
+                  "one call may scan at most %d items", FORMAT_POSITIONS);
+        return HALTED;
+    }
     if (!parse(call, &conversion) || (conversion.letter == '[' && !parse_set(call, set)))
         return MISMATCHED;
     if (conversion.kind != KIND_CHARACTER && conversion.kind != KIND_COUNT &&
@@ -367,7 +372,7 @@ static Result scan(Scanner *scanner)
     /* The guest has cleared the outcome, and a plain read from a file has nothing to add. */
     if (error || reader->ended || scanner->call.request.descriptor < 0)
         result = conclude(scanner, result, details);
-    if (result != STOPPED)
+    if (result != STOPPED && scanner->call.request.descriptor >= 0)
         reader_commit(reader);
     return result;
 }

@@ -14,7 +14,7 @@ typedef int64_t Result;
 #define STOPPED INT64_MIN
 
 /* The most text that one call may read or produce. */
-enum { HOST_TEXT_LIMIT = 64 << 20 };
+enum { HOST_TEXT_LIMIT = 16 << 20 };
 
 /* What the host's work is charged, in instructions: about one for each few nanoseconds. */
 enum {

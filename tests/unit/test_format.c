@@ -72,12 +72,24 @@ START_TEST(the_charge_does_not_depend_on_how_input_arrives)
 
 START_TEST(a_huge_width_is_refused)
 {
-    static const char *const formats[] = {"%2000000000d", "%.2000000000f", "%67108865s"};
+    static const char *const formats[] = {"%2000000000d", "%.2000000000f", "%16777217s"};
     g_autoptr(HostRig) rig = rig_start((HostConfig){0}, "");
     ShimFormat request = {.format = rig_string(rig, formats[_i]),
                           .arguments = RIG_WORDS(rig, RIG_DATA, 0),
                           .descriptor = 1};
     rig_call(rig, SHIM_PRINT, rig_bytes(rig, &request, sizeof request), 0, 0);
+    ck_assert_int_eq(rig->m->stop.reason, STOP_HOST_LIMIT);
+}
+
+START_TEST(an_endless_scan_is_stopped)
+{
+    g_autoptr(HostRig) rig = rig_start((HostConfig){0}, "");
+    g_autoptr(GString) format = g_string_new(_i ? "%*s" : "");
+    for (int i = 0; !_i && i <= 4096; i++)
+        g_string_append(format, "%1$n");
+    rig_call(rig, SHIM_DUPLICATE_TO, rig_call(rig, SHIM_OPEN, rig_string(rig, "/dev/zero"), 0, 0),
+             0, 0);
+    scan_console(rig, format->str, RIG_WORDS(rig, RIG_DATA));
     ck_assert_int_eq(rig->m->stop.reason, STOP_HOST_LIMIT);
 }
 
@@ -88,5 +100,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_interrupted_scan_loses_no_input);
     tcase_add_test(tests, a_scan_does_not_wait_for_input_that_it_does_not_need);
     tcase_add_test(tests, the_charge_does_not_depend_on_how_input_arrives);
+    tcase_add_loop_test(tests, an_endless_scan_is_stopped, 0, 2);
     tcase_add_loop_test(tests, a_huge_width_is_refused, 0, 3);
 }

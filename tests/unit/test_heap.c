@@ -95,6 +95,22 @@ START_TEST(freed_small_blocks_make_room_for_a_large_one)
     ck_assert_uint_ne(allocate(rig, RIG_HEAP_SIZE - 100000), 0);
 }
 
+START_TEST(a_fragmented_heap_is_not_swept_again_and_again)
+{
+    enum { COUNT = 24000, LATER = 100 };
+    g_autoptr(HostRig) rig = rig_start((HostConfig){.repeatable = true}, "");
+    static uint32_t blocks[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        blocks[i] = allocate(rig, i % 2 ? 8 : 1500);
+    for (int i = 0; i < COUNT; i += 2)
+        release(rig, blocks[i]);
+    ck_assert_uint_ne(allocate(rig, 20000), 0);
+    uint64_t before = rig->m->progress.charged;
+    for (int i = 0; i < LATER; i++)
+        ck_assert_uint_ne(allocate(rig, 20000), 0);
+    ck_assert_uint_lt((rig->m->progress.charged - before) / LATER, COUNT);
+}
+
 typedef struct Held {
     uint32_t block, size, tag;
 } Held;
@@ -144,5 +160,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, realloc_keeps_which_bytes_were_set);
     tcase_add_test(tests, a_growing_block_is_seldom_moved);
     tcase_add_test(tests, freed_small_blocks_make_room_for_a_large_one);
+    tcase_add_test(tests, a_fragmented_heap_is_not_swept_again_and_again);
     tcase_add_test(tests, blocks_stay_apart_through_any_mix_of_calls);
 }

@@ -89,6 +89,22 @@ START_TEST(the_console_keeps_its_order_and_shows_prompts)
     ck_assert_str_eq(rig_string_at(rig, buffer), "b");
 }
 
+START_TEST(a_read_takes_all_that_is_ready_and_waits_no_longer)
+{
+    g_autofree char *input = g_strnfill(50000, 'x');
+    g_autoptr(HostRig) rig = rig_start((HostConfig){0}, input);
+    ck_assert_int_eq(rig_call(rig, SHIM_READ, 0, RIG_DATA, 10), 10);
+    ck_assert_int_eq(rig_call(rig, SHIM_READ, 0, RIG_DATA, 60000), 49990);
+    rig->input = "a line\n\3";
+    ck_assert_int_eq(rig_call(rig, SHIM_READ, 0, RIG_DATA, 100), 7);
+
+    /* On a terminal, one Ctrl-D ends an fread. */
+    rig->input = "abc";
+    ck_assert_int_eq(rig_call(rig, SHIM_GET_BLOCK, 0, RIG_DATA, 100), 3);
+    rig->input = "\3";
+    ck_assert_int_eq(rig_call(rig, SHIM_GET_BLOCK, 0, RIG_DATA, 97), 0);
+}
+
 START_TEST(output_is_held_unless_someone_is_watching)
 {
     g_autoptr(HostRig) rig = rig_start((HostConfig){.console.interactive = _i}, "");
@@ -245,6 +261,18 @@ START_TEST(only_so_many_files_can_be_open)
     ck_assert_int_eq(sys_errno(rig), EMFILE);
 }
 
+START_TEST(a_long_read_is_whole_and_only_so_much_can_be_pushed_back)
+{
+    enum { SIZE = 20 << 20 };
+    g_autoptr(HostRig) rig = rig_start((HostConfig){0}, "");
+    uint32_t buffer = rig_call(rig, SHIM_SBRK, SIZE, 0, 0);
+    int32_t zeros = sys_open(rig, "/dev/zero", MODE_R);
+    ck_assert_int_eq(rig_call(rig, SHIM_READ, zeros, buffer, SIZE), SIZE);
+    ck_assert_int_eq(rig_call(rig, SHIM_UNGET, zeros, buffer, 256 << 10), 0);
+    rig_call(rig, SHIM_UNGET, zeros, buffer, 1);
+    ck_assert_int_eq(rig->m->stop.reason, STOP_HOST_LIMIT);
+}
+
 START_TEST(a_wild_pointer_or_length_is_a_fault)
 {
     g_autoptr(HostRig) rig = rig_start((HostConfig){0}, "input");
@@ -343,6 +371,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_folder, leave_folder);
     tcase_add_test(tests, the_console_keeps_its_order_and_shows_prompts);
+    tcase_add_test(tests, a_read_takes_all_that_is_ready_and_waits_no_longer);
     tcase_add_loop_test(tests, output_is_held_unless_someone_is_watching, 0, 2);
     tcase_add_loop_test(tests, lost_output_is_never_silent, 0, 2);
     tcase_add_test(tests, the_features_file_offers_both_extensions);
@@ -354,6 +383,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, output_stops_at_its_limit);
     tcase_add_loop_test(tests, files_stop_at_their_limits, 0, 3);
     tcase_add_test(tests, only_so_many_files_can_be_open);
+    tcase_add_test(tests, a_long_read_is_whole_and_only_so_much_can_be_pushed_back);
     tcase_add_loop_test(tests, a_wild_pointer_or_length_is_a_fault, 0, 5);
     tcase_add_test(tests, the_command_line_is_quoted_for_newlib);
     tcase_add_test(tests, the_smaller_operations_answer);

@@ -88,7 +88,8 @@ static bool is_tail_call(const Inference *inference, const Departure *from, cons
     const Block *routine = from->block->owner;
     if (!(target->marks & MARK_LABEL) || routine_rejoined(inference, target) == routine)
         return false;
-    if (from->restored)
+    /* A restore under a condition leaves it committed, and pairs with a jump under a condition. */
+    if (from->restored && from->conditional == from->committed)
         return true;
     /* Nothing called the outermost routine, so it has no return address to hand on. */
     bool outermost = routine->start == (inference->scan->image->entry & ~1u);
@@ -127,7 +128,10 @@ static void follow_block(Inference *inference, const Block *block)
             from.restored = from.committed;
             from.committed &= from.conditional;
         }
-        block->owner->switches |= (marks & MARK_SWITCH) != 0;
+        if (marks & MARK_SWITCH) {
+            block->owner->switches = true;
+            from.first = false;
+        }
         for (; jumps.next != jumps.end && jumps.next->from == at; jumps.next++) {
             follow_jump(inference, &from, jumps.next->to);
             from.first = from.restored = false;
@@ -170,7 +174,8 @@ static Block *owner_of_stray(const Inference *inference, Block *block, const Blo
     bool enclosed = next_owned && next_owned->owner == previous->owner;
     if (block->marks & MARK_TAKEN)
         return rejoined == previous->owner ? rejoined : block;
-    if (rejoined == previous->owner || enclosed || previous->owner->switches)
+    bool is_case = previous->owner->switches && !(block->marks & MARK_SAVES_LR);
+    if (rejoined == previous->owner || enclosed || is_case)
         return previous->owner;
     return block;
 }

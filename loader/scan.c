@@ -167,7 +167,7 @@ static void note_instruction(Walk *walk, const Insn *insn, uint32_t address)
     here[0] |= MARK_CODE | (conditional ? MARK_CONDITIONAL : 0);
     next[-1] |= MARK_CODE;
     if (calls || (stores && insn_reads(insn) >> REG_LR & 1))
-        *here |= MARK_COMMITS_LR;
+        *here |= calls ? MARK_CALLS : MARK_SAVES_LR;
     else if (writes >> REG_LR & 1 && copies && !result && !branches)
         *here |= MARK_RESTORES_LR;
     if (!branches || calls || conditional)

@@ -23,11 +23,13 @@ enum {
     MARK_FLOWS_IN = 1 << 10,
     MARK_AFTER_CALL = 1 << 11, /* or a system call: neither is sure to come back */
     /* What is here. */
-    MARK_CODE = 1 << 12,       /* either half of an instruction */
-    MARK_COMMITS_LR = 1 << 13, /* it saves lr, or calls */
+    MARK_CODE = 1 << 12, /* either half of an instruction */
+    MARK_SAVES_LR = 1 << 13,
     MARK_RESTORES_LR = 1 << 14,
     MARK_SWITCH = 1 << 15, /* it jumps through a table */
     MARK_CONDITIONAL = 1 << 16,
+    MARK_CALLS = 1 << 17,
+    MARK_COMMITS_LR = MARK_SAVES_LR | MARK_CALLS,
 };
 
 typedef struct Span {

@@ -32,10 +32,9 @@ static GPtrArray *read_lines(Image *image, const char *path)
         return lines;
     const char *end = text + size;
     for (const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0); at < end;) {
-        const char *newline = memchr(at, '\n', end - at);
-        size_t length = (newline ? newline : end) - at;
-        g_ptr_array_add(lines, g_strndup(at, length - (length && at[length - 1] == '\r')));
-        at += length + 1;
+        size_t length = strcspn(at, "\r\n");
+        g_ptr_array_add(lines, g_strndup(at, length));
+        at += length + 1 + (at[length] == '\r' && at[length + 1] == '\n');
     }
     return lines;
 }

@@ -64,7 +64,16 @@ static const char *const programs[] = {
           "f:      adr r1, table; ldr pc, [r1, r0, lsl #2] @ f\n"
           "table:  .word zero, one\n"
           "zero:   mov r0, #5; bx lr @ f\n"
-          "one:    mov r0, #6; bx lr @ f\n",
+          "one:    mov r0, #6; bx lr @ f\n"
+          "other:  push {lr}; pop {pc} @ other\n",
+    /* The default of a switch, and lr used as a spare register: neither is a tail call. */
+    START "_start: bl f; bl g; b . @ _start\n"
+          "f:      cmp r0, #0; ldrls pc, [pc, r0, lsl #2]; b none @ f\n"
+          "        .word only\n"
+          "only:   bx lr @ f\n"
+          "none:   bx lr @ f\n"
+          "g:      push {lr}; ldr lr, [r0]; cmp lr, #0; beq zero; pop {pc} @ g\n"
+          "zero:   pop {pc} @ g\n",
     /* Thumb, with an IT block, a table branch and a typed routine that is never called. */
     START ".thumb\n.thumb_func\n"
           "_start: bl f; b . @ _start\n"

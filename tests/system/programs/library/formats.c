@@ -55,7 +55,7 @@ static void print(void)
 
 static void scan(void)
 {
-    static const char *const numbers[] = {"2147483648",  "-2147483649",           "4294967296", "-1",
+    static const char *const numbers[] = {"2147483648",  "-2147483649",          "4294967296", "-1",
                                           "-4294967295", "99999999999999999999", "0x1g",       "-"};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         int a = 7, c = 7;

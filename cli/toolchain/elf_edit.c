@@ -1,5 +1,6 @@
 #include "cli/toolchain/elf_edit.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -129,7 +130,7 @@ uint32_t elf_edit_add_name(ElfEdit *edit, const char *name)
     return offset;
 }
 
-bool elf_edit_save(ElfEdit *edit)
+bool elf_edit_save(Job *job, ElfEdit *edit, const char *name)
 {
     if (edit->symbol_table) {
         size_t size = edit->symbols->len * sizeof(Elf32_Sym);
@@ -139,7 +140,14 @@ bool elf_edit_save(ElfEdit *edit)
     }
     edit->header->e_shoff = make_room(edit, edit->section_count * sizeof(Elf32_Shdr), 4);
     elf_flagelf(edit->elf, ELF_C_SET, ELF_F_DIRTY);
-    return elf_update(edit->elf, ELF_C_WRITE) >= 0;
+    errno = 0;
+    if (elf_update(edit->elf, ELF_C_WRITE) >= 0)
+        return true;
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
+        return job_report_unwritable(job, errno);
+    return job_report(job, SEVERITY_ERROR, (FileLine){name, 0},
+                      "check its .section lines; if it is an object file, make it again",
+                      "its sections are not sound: %s", elf_errmsg(-1));
 }
 
 void elf_edit_close(ElfEdit *edit)

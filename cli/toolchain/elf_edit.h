@@ -3,9 +3,9 @@
 #ifndef CLI_TOOLCHAIN_ELF_EDIT_H
 #define CLI_TOOLCHAIN_ELF_EDIT_H
 
-#include <glib.h>
+#include "cli/toolchain/job.h"
+
 #include <libelf.h>
-#include <stdbool.h>
 
 typedef struct ElfEdit {
     int descriptor;
@@ -21,7 +21,10 @@ typedef struct ElfEdit {
 
 /* NULL if it is not a sound file of this ELF type, for little-endian ARM. */
 ElfEdit *elf_edit_open(const char *path, unsigned type);
-bool elf_edit_save(ElfEdit *edit);
+
+/* Reports why not, as the fault of the disk or of the file that messages call `name`. */
+bool elf_edit_save(Job *job, ElfEdit *edit, const char *name);
+
 void elf_edit_close(ElfEdit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfEdit, elf_edit_close)
 

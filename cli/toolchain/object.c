@@ -4,8 +4,6 @@
 #include "cli/toolchain/markers.h"
 #include "loader/note.h"
 
-#include <errno.h>
-
 static int compare_places(const void *first, const void *second)
 {
     const Elf32_Sym *a = first, *b = second;
@@ -207,5 +205,5 @@ bool object_finish(Job *job, Object *object, unsigned number)
             finish_section(object, i, number);
         }
     }
-    return elf_edit_save(object->edit) || job_report_unwritable(job, errno);
+    return elf_edit_save(job, object->edit, object->name);
 }

@@ -4,8 +4,6 @@
 #include "cli/toolchain/object.h"
 #include "loader/note.h"
 
-#include <errno.h>
-
 typedef struct Stamp {
     NoteHeader header;
     bool entry_found;
@@ -107,5 +105,5 @@ bool stamp_program(Job *job, const GPtrArray *objects, const Names *names, const
     }
     g_autoptr(GByteArray) note = note_of(&stamp);
     elf_edit_add_section(edit, NOTE_SECTION, SHT_NOTE, note->data, note->len);
-    return elf_edit_save(edit) || job_report_unwritable(job, errno);
+    return elf_edit_save(job, edit, job->request->files[0]);
 }

@@ -137,6 +137,17 @@ def test_files_that_cannot_be_built(folder):
     assert "not an ordinary file" in errors_of(folder, "endless.s", timeout=20)
 
 
+def test_a_damaged_object_is_blamed_and_not_the_disk(folder):
+    folder.write("p.s", "main: bx lr\n")
+    folder.command("arm-none-eabi-as", "p.s", "-o", "p.o")
+    damaged = bytearray((folder.path / "p.o").read_bytes())
+    section_table = int.from_bytes(damaged[32:36], "little")
+    first_sections_alignment = section_table + 40 + 32
+    damaged[first_sections_alignment] = 7
+    folder.write("p.o", bytes(damaged))
+    assert errors_of(folder, "p.o").startswith("p.o: error: ")
+
+
 def test_objects_with_two_floating_point_conventions(folder):
     folder.write("a.c", "int main(void) { return 0; }")
     folder.write("b.c", "int b;")

@@ -135,6 +135,19 @@ def test_calls_and_printf_keep_their_order_and_change_only_r0(folder):
     assert (done.returncode, done.stdout, done.stderr) == (9, "abbbab", "")
 
 
+def test_the_librarys_syscall(folder):
+    folder.write(
+        "p.c",
+        """
+        #include <errno.h>
+        long syscall(long, ...);
+        int main(void) { return syscall(4, 1, "hi", 2) == 2 && syscall(6, 77) == -1 ? errno : 0; }
+        """,
+    )
+    done = folder.armlet("run", "p.c")
+    assert (done.returncode, done.stdout) == (9, "hi")
+
+
 def test_files_and_memory_from_assembly(folder):
     folder.write("in.txt", "from a file")
     folder.write(

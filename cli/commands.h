@@ -2,6 +2,8 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+#define VERSION_LINE "armlet " ARMLET_VERSION "\n"
+
 enum { EXIT_CANNOT_START = 125 };
 
 int command_run(int argc, char **argv);

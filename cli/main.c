@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     if (command)
         return command->run(argc - 1, argv + 1);
     if (strcmp(word, "--version") == 0)
-        return terminal_print("armlet " ARMLET_VERSION "\n");
+        return terminal_print(VERSION_LINE);
 
     g_autofree char *text = usage();
     if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, word)) {

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/commands.h"
 #include "cli/settings.h"
 #include "cli/terminal.h"
 
@@ -263,7 +264,7 @@ static void name_program(Options *options)
     options->argv[0] = name;
 }
 
-static GArray *all_entries(const Syntax *syntax, gboolean *help)
+static GArray *all_entries(const Syntax *syntax, gboolean *help, gboolean *version)
 {
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (const GOptionEntry *own = syntax->entries; own && own->long_name; own++)
@@ -276,8 +277,11 @@ static GArray *all_entries(const Syntax *syntax, gboolean *help)
         if (syntax->groups & shared->group)
             g_array_append_val(entries, entry);
     }
-    GOptionEntry last = {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL};
-    return g_array_append_val(entries, last);
+    const GOptionEntry last[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, version, "Show armlet's version", NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL},
+    };
+    return g_array_append_vals(entries, last, G_N_ELEMENTS(last));
 }
 
 static int print_help(const Syntax *syntax, const char *command, const GOptionEntry *entry)
@@ -341,8 +345,8 @@ static Options *options_new(void)
 Options *options_parse(const Syntax *syntax, int argc, char **argv, int *status)
 {
     g_assert(argv[argc] == NULL);
-    gboolean help = FALSE;
-    g_autoptr(GArray) array = all_entries(syntax, &help);
+    gboolean help = FALSE, version = FALSE;
+    g_autoptr(GArray) array = all_entries(syntax, &help, &version);
     const GOptionEntry *entries = (void *)array->data;
     g_autoptr(Options) options = options_new();
     g_auto(GStrv) words = sort_words(options, syntax->groups, entries, argv);
@@ -352,6 +356,8 @@ Options *options_parse(const Syntax *syntax, int argc, char **argv, int *status)
             error->code == G_OPTION_ERROR_UNKNOWN_OPTION && syntax->groups & OPTIONS_HOST;
         *status = terminal_error("%s\nSee 'armlet %s --help'.%s", error->message, argv[0],
                                  for_guest ? " The program's own arguments go after --." : "");
+    } else if (version) {
+        *status = terminal_print(VERSION_LINE);
     } else if (help) {
         *status = print_help(syntax, argv[0], entries);
     } else if (g_strv_length(options->files) < syntax->least_files) {

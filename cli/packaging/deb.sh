@@ -9,6 +9,7 @@ architecture=$(dpkg --print-architecture)
 maintainer="${DEBFULLNAME:-The armlet contributors} <${DEBEMAIL:-armlet@localhost}>"
 
 # The source packages, with versions, of the code that is linked into armlet or shipped with it.
+# shellcheck disable=SC2016
 built_using=$(realpath "$@" | xargs -d '\n' dpkg-query -S | sed 's/: .*//' |
     xargs dpkg-query -W -f '${source:Package} (= ${source:Version})\n' | sort -u |
     paste -s -d , | sed 's/,/, /g')
@@ -18,7 +19,7 @@ shared_libraries=$(
     cd "$root"
     mkdir debian DEBIAN
     touch debian/control
-    dpkg-shlibdeps -O usr/bin/armlet | sed 's/^shlibs:Depends=//'
+    dpkg-shlibdeps -O "$root/usr/bin/armlet" | sed 's/^shlibs:Depends=//'
     rm -r debian
 )
 [ -n "$built_using" ] && [ -n "$shared_libraries" ] || exit 1

@@ -48,6 +48,7 @@ def test_every_command_has_help(folder):
 
 def test_version(folder):
     assert re.fullmatch(r"armlet \d+\.\d+\.\d+\n", folder.armlet("--version").stdout)
+    assert folder.armlet("run", "--version").stdout == folder.armlet("--version").stdout
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,13 @@ def test_profile_counts_lines_and_routines(folder):
     assert totals[:2] == ["7 1 down", "4 1 main"] and totals[-1].endswith("(the library)")
 
 
+@pytest.mark.parametrize("start, line_end", [(b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r")])
+def test_line_ends_change_nothing(folder, start, line_end):
+    clean = folder.armlet("run", "--trace", "--profile", folder.write("r.s", RECURSION))
+    folder.write("r.s", start + RECURSION.rstrip().replace(b"\n", line_end))
+    assert folder.armlet("run", "--trace", "--profile", "r.s").stderr == clean.stderr
+
+
 def test_profile_covers_c_and_survives_a_fault(folder):
     folder.write("a.s", ".global crash\ncrash: udf #0\n")
     folder.write("p.c", "void crash(void);\nint main(void) {\ncrash();\nreturn 1;\n}\n")

@@ -2,7 +2,7 @@
 # predict a jump from. Merging or vectorising their loads would stall on the stores just before.
 HANDLER_FLAGS := -g0 -falign-functions=32 -fno-tree-vectorize -fno-tree-slp-vectorize \
     -fno-math-errno -fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables
-ifeq ($(findstring clang,$(shell $(CC) --version)),)
+ifeq ($(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
 HANDLER_FLAGS += -fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-crossjumping
 endif
 

@@ -31,10 +31,13 @@ static GPtrArray *read_lines(Image *image, const char *path)
     if (!may_read(image, path) || !g_file_get_contents(path, &text, &size, NULL))
         return lines;
     const char *end = text + size;
+    const char *line_end = strchr(text, '\n') ? "\n" : "\r"; /* as `armlet build` counts lines */
     for (const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0); at < end;) {
-        size_t length = strcspn(at, "\r\n");
-        g_ptr_array_add(lines, g_strndup(at, length));
-        at += length + 1 + (at[length] == '\r' && at[length + 1] == '\n');
+        size_t length = strcspn(at, line_end), kept = length;
+        while (kept && at[kept - 1] == '\r')
+            kept--;
+        g_ptr_array_add(lines, g_strndup(at, kept));
+        at += length + 1;
     }
     return lines;
 }

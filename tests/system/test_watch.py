@@ -136,7 +136,9 @@ def test_profile_counts_lines_and_routines(folder):
     assert totals[:2] == ["7 1 down", "4 1 main"] and totals[-1].endswith("(the library)")
 
 
-@pytest.mark.parametrize("start, line_end", [(b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r")])
+@pytest.mark.parametrize(
+    "start, line_end", [(b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r"), (b"", b"\r\r\n")]
+)
 def test_line_ends_change_nothing(folder, start, line_end):
     clean = folder.armlet("run", "--trace", "--profile", folder.write("r.s", RECURSION))
     folder.write("r.s", start + RECURSION.rstrip().replace(b"\n", line_end))

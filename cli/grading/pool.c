@@ -45,7 +45,7 @@ G_GNUC_NORETURN static void serve(const PoolWork *work, int socket)
 {
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
-    signal(SIGTERM, leave);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = leave}, NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 
     for (unsigned job; receive(socket, &job, sizeof job);) {

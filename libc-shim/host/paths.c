@@ -173,6 +173,7 @@ void path_fix_status(const Host *host, struct stat *status)
         return;
     status->st_atim = status->st_mtim = status->st_ctim = (struct timespec){CLOCK_FIXED_START, 0};
     status->st_uid = status->st_gid = 0;
+    status->st_mode &= ~(S_IRWXG | S_IRWXO); /* they depend on the umask */
     status->st_blksize = 4096;
     status->st_blocks = (status->st_size + 511) / 512;
 }

@@ -21,6 +21,8 @@ static uint32_t read_for_condition(void *context, uint32_t address, void *buffer
 static bool breakpoint_counts(void *context, const Machine *m)
 {
     Debuggee *debuggee = context;
+    if (debuggee->stepping_off)
+        return false;
     const GPtrArray *conditions =
         g_hash_table_lookup(debuggee->conditions, GUINT_TO_POINTER(m->cpu.r[REG_PC]));
     if (!conditions)
@@ -206,10 +208,12 @@ void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
     const uint32_t *pc = &m->cpu.r[REG_PC];
     bool users_line = start < end && code_is_users(&m->config.code, *pc);
     size_t depth = call_stack_depth(&m->calls);
-    const Stop *stop;
-    do
+    /* GDB lifts the breakpoint under pc first, but may see one Thumb address as two places. */
+    debuggee->stepping_off = true;
+    const Stop *stop = history_run(debuggee->history, 1);
+    debuggee->stepping_off = false;
+    while (stop->reason == STOP_NONE && *pc >= start && *pc < end)
         stop = history_run(debuggee->history, 1);
-    while (stop->reason == STOP_NONE && *pc >= start && *pc < end);
 
     /* GDB passes over a call to the library, but not a tail call or the return from a callback. */
     if (users_line && call_stack_depth(&m->calls) <= depth && will_return_to_user(m))

@@ -29,6 +29,8 @@ typedef struct Debuggee {
     bool (*interrupted)(void *context);
     void *context;
 
+    bool stepping_off; /* the breakpoint under pc does not count */
+
     Stop stop;   /* the latest */
     bool edited; /* since then */
     RegisterSet registers_edited;

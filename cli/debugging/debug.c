@@ -105,7 +105,7 @@ static bool start_gdb(const Debug *debug, const char *script_path)
     if (debug->no_init)
         g_strv_builder_add(words, "-nx");
     if (debug->tui)
-        g_strv_builder_add_many(words, "-ex", "layout src", "-ex", "layout regs", "-ex",
+        g_strv_builder_add_many(words, "-ex", "layout src", "-ex", "tui reg general", "-ex",
                                 "focus cmd", NULL);
     g_auto(GStrv) passed_on = g_strv_builder_end(debug->passed_on);
     g_strv_builder_addv(words, (const char **)passed_on);

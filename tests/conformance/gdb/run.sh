@@ -1,6 +1,7 @@
 #!/bin/sh
-# Runs GDB's own Thumb and reverse-execution tests against the stub, and compares their failures
-# with known-failures.txt. Usage: run.sh ARMLET FOLDER [TEST.exp...]
+# Runs GDB's own Thumb and reverse-execution tests against the stub, with the programs in A32
+# and then in Thumb-2.
+# Usage: run.sh ARMLET FOLDER [TEST.exp...]
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -16,13 +17,17 @@ if [ ! -f "$archive" ] || ! command -v runtest >/dev/null; then
     exit 1
 fi
 if [ ! -f unpacked ]; then
-    mkdir -p suite
-    tar -xf "$archive" -C suite --strip-components=3 --wildcards '*/gdb/testsuite/lib' \
+    mkdir -p testsuite
+    tar -xf "$archive" -C testsuite --strip-components=3 --wildcards '*/gdb/testsuite/lib' \
         '*/gdb/testsuite/config' '*/gdb/testsuite/gdb.arch' '*/gdb/testsuite/gdb.reverse'
+    # On ARM, @ starts a comment, so this line does not assemble.
+    sed -i "/note.GNU-stack.*@progbits/d" testsuite/gdb.arch/thumb*.S
     touch unpacked
 fi
 if [ $# -eq 0 ]; then
-    set -- suite/gdb.arch/thumb*.exp suite/gdb.reverse/*.exp
+    cd testsuite
+    set -- gdb.arch/thumb*.exp gdb.reverse/*.exp
+    cd ..
 fi
 
 cat >site.exp <<END
@@ -30,14 +35,16 @@ set target_triplet arm-none-eabi
 set target_alias arm-none-eabi
 lappend boards_dir {$here}
 set GDB gdb-multiarch
-set INTERNAL_GDBFLAGS {-nw -nx -q -iex "set height 0" -iex "set width 0" -iex "set osabi none"\
+set INTERNAL_GDBFLAGS {-nw -nx -iex "set height 0" -iex "set width 0" -iex "set osabi none"\
  -iex "set exec-file-mismatch off" -iex "set sysroot /"}
 END
 rm -f gdb.sum
-DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/suite" --target_board armlet "$@" \
-    >runtest.out 2>&1 || true
+# The ignored script tests GDB's own `record save` without asking whether the board has it.
+DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/testsuite" --target_board "armlet armlet/-mthumb" \
+    --ignore finish-precsave.exp "$@" >runtest.out 2>&1 || true
 
-grep '^# of expected passes' gdb.sum
-grep '^# of' gdb.sum | grep -v 'expected passes' || true
-grep -E '^(FAIL|UNRESOLVED|ERROR):' gdb.sum | sort >failures.txt
-grep -v '^#' "$here/known-failures.txt" | sort | diff - failures.txt
+grep -E '^(# of|.*=== gdb Summary)' gdb.sum
+if grep -E '^(FAIL|UNRESOLVED|ERROR):' gdb.sum || ! grep -q '^PASS:' gdb.sum; then
+    echo "See $PWD/gdb.log." >&2
+    exit 1
+fi

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,7 +62,11 @@ bool remove_tree(int parent, const char *name)
 static void end_process(pid_t child)
 {
     if (getpgid(child) == child) {
+        /* As their parents die, the group's other members become ours to wait for. */
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
         kill(-child, SIGKILL);
+        while (TEMP_FAILURE_RETRY(waitpid(-child, NULL, 0)) > 0)
+            continue;
     } else {
         kill(child, SIGTERM);
         for (int waited = 0; waited < PATIENCE_MS; waited++) {

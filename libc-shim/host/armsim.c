@@ -214,7 +214,8 @@ bool armsim_call(Host *host, uint32_t number)
 static bool has_own_calls(const Machine *m)
 {
     const CodeMap *code = &m->config.code;
-    for (const CodeRange *range = code->ranges; range < code->ranges + code->range_count; range++) {
+    for (size_t i = 0; i < code->range_count; i++) {
+        const CodeRange *range = &code->ranges[i];
         for (uint32_t at = range->start; range->kind == CODE_HAND && at + 4 <= range->end;
              at += 4) {
             Insn insn;

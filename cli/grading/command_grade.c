@@ -4,7 +4,7 @@
 #include "cli/grading/feedback.h"
 #include "cli/grading/files.h"
 #include "cli/grading/gradebook.h"
-#include "cli/grading/harness.h"
+#include "cli/grading/overrides.h"
 #include "cli/grading/pool.h"
 #include "cli/grading/report.h"
 #include "cli/interrupt.h"
@@ -173,15 +173,18 @@ static int conclude(const Class *class)
         return terminal_error("%u of %u submissions were not graded, and have no score; put the "
                               "cause right and grade them again",
                               book->rows - book->graded, book->rows);
+    if (book->rows == 1 && book->total_score == 0 &&
+        g_file_test(*class->submissions, G_FILE_TEST_IS_DIR))
+        terminal_error("note: a folder is one submission; to grade each thing in it, add /*");
     return 0;
 }
 
-static int run_class(Class *class, char **operands)
+static int run_class(Class *class, const Options *options)
 {
+    char **operands = options->files;
     g_autoptr(GError) error = NULL;
-    g_autoptr(TestSuite) suite = suite_load(operands[0], SUITE_TO_JUDGE, &error);
-    if (suite && harness_prepare(suite, &error) && class->feedback_folder &&
-        g_mkdir_with_parents(class->feedback_folder, 0777) != 0)
+    g_autoptr(TestSuite) suite = suite_open(operands[0], SUITE_TO_JUDGE, options, &error);
+    if (suite && class->feedback_folder && g_mkdir_with_parents(class->feedback_folder, 0777) != 0)
         file_failure(&error, "make", class->feedback_folder);
     if (error)
         return terminal_error("%s", error->message);
@@ -248,6 +251,7 @@ int command_grade(int argc, char **argv)
         .epilogue = "'armlet test' takes the same cases, and grading.md in the manual has their "
                     "format.\nThe status is 0 if every submission was graded, whatever it scored.",
         .least_files = 2,
+        .groups = OVERRIDE_OPTIONS,
         .entries = entries,
         .context = &class,
     };
@@ -256,7 +260,7 @@ int command_grade(int argc, char **argv)
     if (options && (class.jobs < 1 || class.jobs > MOST_JOBS))
         status = terminal_error("--jobs must be from 1 to %d", MOST_JOBS);
     else if (options)
-        status = run_class(&class, options->files);
+        status = run_class(&class, options);
     g_free(class.feedback_folder);
     return status;
 }

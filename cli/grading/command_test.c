@@ -1,7 +1,7 @@
 /* `armlet test`: one submission against a suite. */
 #include "cli/commands.h"
 #include "cli/grading/files.h"
-#include "cli/grading/harness.h"
+#include "cli/grading/overrides.h"
 #include "cli/grading/record.h"
 #include "cli/grading/report.h"
 #include "cli/options.h"
@@ -37,13 +37,13 @@ static gboolean choose_format(G_GNUC_UNUSED const char *option, const char *name
     return false;
 }
 
-static bool test_submission(const Request *request, char **operands, Text *out, bool *passed,
+static bool test_submission(const Request *request, const Options *options, Text *out, bool *passed,
                             GError **error)
 {
+    char **operands = options->files;
     g_autoptr(TestSuite) suite =
-        suite_load(operands[0], request->record ? SUITE_TO_RECORD : SUITE_TO_JUDGE, error);
-    g_autoptr(Grader) grader =
-        suite && harness_prepare(suite, error) ? grader_create(suite, error) : NULL;
+        suite_open(operands[0], request->record ? SUITE_TO_RECORD : SUITE_TO_JUDGE, options, error);
+    g_autoptr(Grader) grader = suite ? grader_create(suite, error) : NULL;
     g_autoptr(Submission) submission = grader ? grader_open(grader, operands + 1, error) : NULL;
     if (!submission)
         return false;
@@ -82,6 +82,7 @@ int command_test(int argc, char **argv)
             "NAME.ini set points, limits, checks and more: see grading.md in the manual.\n"
             "The status is 0 if all cases pass, 1 if not, and 125 if the suite is wrong.",
         .least_files = 2,
+        .groups = OVERRIDE_OPTIONS,
         .entries = entries,
         .context = &request,
     };
@@ -98,7 +99,7 @@ int command_test(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     Text out = {text, terminal_has_colour(STDOUT_FILENO)};
     bool passed;
-    if (!test_submission(&request, options->files, &out, &passed, &error) ||
+    if (!test_submission(&request, options, &out, &passed, &error) ||
         !output_whole(span_of_string(text), &error))
         return terminal_error("%s", error->message);
     return passed ? 0 : 1;

@@ -38,6 +38,14 @@ static bool build_copy(Grader *grader, Submission *submission, GError **error)
     if (!files)
         return false;
     submission->build = harness_build(grader->suite, files, grader->build_folder);
+    if (build_lacks_included_file(submission->build)) {
+        g_autofree char *messages = submission->build->messages;
+        submission->build->messages = g_strconcat(
+            messages,
+            "note: a test sees only the files that are handed in: name each file that the program "
+            "includes, or the folder that holds them all\n",
+            NULL);
+    }
     return harness_check_build(submission->build, error);
 }
 

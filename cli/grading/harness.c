@@ -40,7 +40,7 @@ bool harness_check_build(const Build *build, GError **error)
     return false;
 }
 
-static bool lacks_included_file(const Build *build)
+bool build_lacks_included_file(const Build *build)
 {
     return build->outcome == BUILD_REJECTED &&
            g_regex_match_simple("No such file or directory|file not found", build->messages,
@@ -64,7 +64,7 @@ bool harness_prepare(TestSuite *suite, GError **error)
     g_auto(GStrv) flags = compiler_flags(suite, forget_folder);
     BuildRequest request = request_for(suite, files, folder, flags);
     g_autoptr(Build) build = build_precompile(&request, &suite->precompiled);
-    if (lacks_included_file(build) || harness_check_build(build, error))
+    if (build_lacks_included_file(build) || harness_check_build(build, error))
         return true;
     g_prefix_error(error, "%s: the suite's harness does not build:\n", suite->directory);
     return false;

@@ -12,6 +12,8 @@ bool harness_prepare(TestSuite *suite, GError **error);
 /* Builds files in a private copy, the harness's among them. */
 Build *harness_build(const TestSuite *suite, char *const *files, const char *folder);
 
+bool build_lacks_included_file(const Build *build);
+
 /* Turns a failed build into an error: in GRADING_ERROR, unless this machine is at fault. */
 bool harness_check_build(const Build *build, GError **error);
 

@@ -4,7 +4,7 @@
 #include "cli/grading/case_start.h"
 #include "cli/grading/files.h"
 #include "cli/grading/grader.h"
-#include "cli/grading/harness.h"
+#include "cli/grading/overrides.h"
 #include "cli/grading/suite_listing.h"
 #include "cli/terminal.h"
 
@@ -38,9 +38,8 @@ static const TestCase *find_case(const TestSuite *suite, const char *case_file, 
 static bool prepare(Replay *replay, const char *case_file, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(case_file);
-    if (!(replay->suite = suite_load(directory, SUITE_TO_JUDGE, error)) ||
-        !(replay->test = find_case(replay->suite, case_file, error)) ||
-        !harness_prepare(replay->suite, error))
+    if (!(replay->suite = suite_open(directory, SUITE_TO_JUDGE, replay->options, error)) ||
+        !(replay->test = find_case(replay->suite, case_file, error)))
         return false;
     /* Compiled again beside the submission, the harness has its source where GDB looks. */
     if (replay->suite->precompiled.objects)
@@ -56,7 +55,7 @@ static bool prepare(Replay *replay, const char *case_file, GError **error)
 Replay *replay_open(const char *case_file, const Options *options)
 {
     if (options->entry || options->raw || *options->compiler_flags || *options->assembler_flags ||
-        *options->linker_flags || *options->waivers || options->sysroot) {
+        *options->linker_flags || options->sysroot) {
         terminal_error("--case builds and loads the program as its suite says; leave out the "
                        "options for that, or put them in suite.ini");
         return NULL;
@@ -99,10 +98,10 @@ bool replay_enters_program(const Replay *replay)
 
 void replay_configure(const Replay *replay, SessionConfig *config)
 {
-    case_configure(replay->test, replay->grader->place.folder, config);
     options_apply(replay->options, config);
-    if (!replay->options->argv[1])
-        config->launch.argv = replay->test->argv;
+    case_configure(replay->test, replay->grader->place.folder, config);
+    if (replay->options->argv[1])
+        config->launch.argv = replay->options->argv;
 }
 
 Session *replay_start(const Replay *replay, Image *image, const SessionConfig *config,

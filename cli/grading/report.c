@@ -68,28 +68,35 @@ double member_number(const json_t *object, const char *key)
 /* A name that cannot be shown as it is reaches the shell through printf. */
 static void append_shell_word(GString *command, const char *word)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./+-,:@%";
-    g_autofree char *path = g_strconcat(*word == '-' ? "./" : "", word, NULL);
-    g_autofree char *shown = report_name(path);
-    g_autofree char *quoted = g_shell_quote(path);
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./+-,:=@%";
+    g_autofree char *shown = report_name(word);
+    g_autofree char *quoted = g_shell_quote(word);
     g_string_append_c(command, ' ');
-    if (strcmp(shown, path) == 0) {
-        g_string_append(command, *path && !path[strspn(path, plain)] ? path : quoted);
+    if (strcmp(shown, word) == 0) {
+        g_string_append(command, *word && !word[strspn(word, plain)] ? word : quoted);
         return;
     }
     g_string_append(command, "\"$(printf '");
-    for (const char *at = path; *at; at++)
+    for (const char *at = word; *at; at++)
         g_string_append_printf(command, strchr(plain, *at) && *at != '%' ? "%c" : "\\%03o",
                                (guchar)*at);
     g_string_append(command, "')\"");
 }
 
+static void append_shell_path(GString *command, const char *path)
+{
+    g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    append_shell_word(command, word);
+}
+
 static json_t *debug_command(const Submission *submission, const TestCase *test)
 {
     g_autoptr(GString) command = g_string_new("armlet debug --case");
-    append_shell_word(command, test->path);
+    append_shell_path(command, test->path);
+    for (char **option = submission->suite->overrides; *option; option++)
+        append_shell_word(command, *option);
     for (char *const *operand = submission->operands; *operand; operand++)
-        append_shell_word(command, *operand);
+        append_shell_path(command, *operand);
     return json_string(command->str);
 }
 

@@ -353,6 +353,7 @@ void suite_unload(TestSuite *suite)
     g_strfreev(suite->assembler_flags);
     g_strfreev(suite->linker_flags);
     g_strfreev(suite->waivers);
+    g_strfreev(suite->overrides);
     g_hash_table_unref(suite->files);
     g_free(suite);
 }

@@ -58,6 +58,7 @@ typedef struct TestSuite {
     char **sources;               /* patterns for the files to build from a student's folder */
     char *entry, *sysroot;
     char **compiler_flags, **assembler_flags, **linker_flags, **waivers;
+    char **overrides;              /* the options that changed it; see overrides.h */
     const char *hidden_visibility; /* Gradescope's word for it */
     GHashTable *files;             /* the contents of every file that was read, by identity */
 } TestSuite;

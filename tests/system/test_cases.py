@@ -300,3 +300,22 @@ def test_each_limit_is_named(folder):
     for name, case in results(folder, "a.c").items():
         assert case["result"] == "limit" and limits[name] in case["details"]
         assert len(case["details"]) < 2000
+
+
+def test_options_win_over_the_suite_and_reach_the_debug_command(folder):
+    doubling_suite(folder, [2], "max-instructions = 1e6\n[checks]\nall = fail\n")
+    folder.write("a.s", doubler("mov r5, #0x40000000; str r1, [r5]; add r1, r1, r1"))
+    assert summaries(folder, "--map=0x40000000:4K", "--waive=callee-saved:main", "a.s") == {
+        "2": "passed"
+    }
+    folder.write("spin.s", doubler("spin: nop; b spin"))
+    (case,) = results(folder, "--max-instructions", "54321", "spin.s").values()
+    assert "54,321" in case["details"] and "54,321" in reproduce(folder, case, "continue")
+
+
+def test_an_included_file_must_be_handed_in(folder):
+    doubling_suite(folder, [2])
+    folder.write("a.s", doubler('.include "step.inc"'))
+    folder.write("step.inc", "add r1, r1, r1\n")
+    assert "name each file" in folder.armlet("test", "cases", "a.s").stdout
+    assert summaries(folder, "a.s", "step.inc") == {"2": "passed"}

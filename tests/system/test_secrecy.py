@@ -93,7 +93,8 @@ def test_a_build_cannot_pull_in_other_files(folder, name, source):
     os.symlink("../cases", folder.path / "work" / "linked-folder")
     os.link(folder.path / "cases" / "2.out", folder.path / "work" / "hard-link")
     said = everything_for_students(folder, "work")
-    assert "did not build" in said and SECRET not in said
+    names_it_as_source = ".file" in source  # which pulls nothing in, so it may build
+    assert ("FAIL" if names_it_as_source else "did not build") in said and SECRET not in said
 
 
 def test_a_submission_cannot_be_a_link_or_hold_the_suite(folder):

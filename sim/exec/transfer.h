@@ -9,6 +9,11 @@
 
 enum { MAX_TRANSFER_SIZE = 16 * 4 };
 
+/* Like FOR_EACH_REGISTER, but with `reg` a constant each time round, so that the host knows which
+ * register is written without waiting. */
+#define FOR_EACH_LISTED(reg, list)                                                                 \
+    _Pragma("GCC unroll 16") for (unsigned reg = 0; reg < 16; reg++) if ((list) >> reg & 1)
+
 typedef struct Transfer {
     uint32_t address, size;
     uint32_t new_base; /* for writeback */
@@ -103,8 +108,7 @@ ALWAYS_INLINE void transfer_store(const Cpu *cpu, Insn insn, uint8_t *bytes)
 ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t *bytes)
 {
 
-#pragma GCC unroll 16
-    FOR_EACH_REGISTER (reg, list) {
+    FOR_EACH_LISTED (reg, list) {
         cpu->r[reg] = get_word(bytes);
         bytes += 4;
     }
@@ -113,8 +117,7 @@ ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t 
 ALWAYS_INLINE void transfer_store_list(const Cpu *cpu, RegisterSet list, uint8_t *bytes)
 {
 
-#pragma GCC unroll 16
-    FOR_EACH_REGISTER (reg, list) {
+    FOR_EACH_LISTED (reg, list) {
         put_word(bytes, cpu->r[reg]);
         bytes += 4;
     }

@@ -19,15 +19,20 @@ typedef enum ItemRole {
 typedef struct Item {
     Fetched fetched;
     ItemRole role;
+    bool known;          /* an earlier access in the block has shown that this one needs no test */
+    bool vouches;        /* it is such an earlier access */
+    const Insn *compare; /* an earlier comparison that is put off until the next branch */
 } Item;
 
 typedef struct Block {
     Item items[MAX_BLOCK_INSTRUCTIONS + 1];
     unsigned count;
     bool hand;
+    bool straight; /* it is as long as a block can be, with no branch */
 } Block;
 
 void block_gather(Machine *m, uint32_t address, Block *block);
+void block_reuse_frame_slots(Block *block);
 void block_simplify(Block *block);
 
 /* The caller has made sure that the cache has room for MAX_BLOCK_SLOTS. */
@@ -45,6 +50,24 @@ static inline bool item_jumps(const Item *item)
 static inline bool insn_is_constant(const Insn *insn)
 {
     return insn->op == OP_MOV && insn->operand == OPERAND_IMM;
+}
+
+/* Compilers keep the frame pointer in r11, or in r7 in Thumb. */
+static inline bool item_uses_frame(const Item *item)
+{
+    unsigned base = item->fetched.insn.rn;
+    return base == REG_SP || base == (item->fetched.thumb ? 7 : REG_FP);
+}
+
+static inline Insn insn_move(unsigned rd, unsigned rm)
+{
+    return (Insn){.op = OP_MOV,
+                  .cond = COND_AL,
+                  .rd = rd,
+                  .rn = REG_NONE,
+                  .rm = rm,
+                  .ra = REG_NONE,
+                  .operand = OPERAND_REG};
 }
 
 static inline Condition condition_opposite(Condition cond)

@@ -9,7 +9,7 @@
 enum {
     /* Stepping is cheaper than translating for code that runs only a few times. */
     WARM_UP_INSTRUCTIONS = 4000,
-    HOT = 8,
+    HOT = 20,
     FIRST_ENTRY_COUNT = 512,
     ARENA_SIZE = SLOT_CAPACITY * (sizeof(Slot) + sizeof(SlotInfo)),
 };
@@ -110,6 +110,7 @@ static const Slot *translate(Machine *m, uint32_t address)
 
     Block block;
     block_gather(m, address, &block);
+    block_reuse_frame_slots(&block);
     block_simplify(&block);
     /* Entered first, so that a loop finds its own beginning. */
     *find_entry(cache, address) = (Entry){&cache->slots[cache->slot_count], address, block.hand};

@@ -4,7 +4,9 @@
 static Slot *add_slot(Emitter *e, const Item *item, unsigned count)
 {
     Cache *cache = e->m->cache;
-    cache->infos[cache->slot_count] = (SlotInfo){item->fetched, count};
+    cache->infos[cache->slot_count] =
+        (SlotInfo){item->fetched, count, item->vouches,
+                   .owed = item->compare ? *item->compare : (Insn){.size = 0}};
     return &cache->slots[cache->slot_count++];
 }
 
@@ -26,6 +28,13 @@ Slot *emit_extension(Emitter *e)
     Slot *slot = add_slot(e, e->item, e->count);
     *slot = (Slot){0};
     return slot;
+}
+
+Wish emit_wish(Emitter *e, Form form, Variant variant)
+{
+    /* Long straight code would fill the host's predictors with more copies than they can hold. */
+    return (Wish){form, variant,
+                  .copy = e->block->straight ? 0 : e->m->cache->copies[variant][form]++};
 }
 
 static void advance(Emitter *e)
@@ -55,29 +64,53 @@ static bool shares_condition(const Emitter *e)
            next->fetched.insn.op != OP_B;
 }
 
-static void emit_skipped_unless(Emitter *e, Condition cond)
+/* The instructions that share a condition. Returns the slot after them. */
+static Slot *emit_group(Emitter *e)
 {
-    Insn test = {.op = OP_NOP, .cond = cond};
-    Slot *skip = emit(e, NULL, &test), *guard_before = e->guard;
+    const Slot *guard_before = e->guard;
     emit_unconditional(e);
     while (shares_condition(e)) {
         advance(e);
         emit_unconditional(e);
     }
-    const Cache *cache = e->m->cache;
-    skip->imm = (uint32_t)(&cache->slots[cache->slot_count] - (skip + 1));
-    skip->aux = cond;
-    skip->run =
-        kinds_find(branch_kinds, &test, FORM_IMM, skip->imm == 1 ? VARIANT_IF : VARIANT_PLAIN);
     /* A guard that may be skipped cannot answer for what follows. */
     if (e->guard != guard_before)
-        e->guard = NULL;
+        e->guard = e->last_guard = NULL;
+    return &e->m->cache->slots[e->m->cache->slot_count];
 }
 
-static bool is_conditional_branch(const Item *item)
+static void emit_skipped_unless(Emitter *e, Condition cond)
 {
-    const Insn *insn = &item->fetched.insn;
-    return item->role == ITEM_RUN && insn->op == OP_B && insn->cond != COND_AL;
+    Insn test = {.op = OP_NOP, .cond = cond};
+    Slot *skip = emit(e, NULL, &test);
+    skip->imm = (uint32_t)(emit_group(e) - (skip + 1));
+    skip->aux = cond;
+    Variant variant = skip->imm == 1 ? VARIANT_IF : VARIANT_PLAIN;
+    skip->run = kinds_choose(branch_kinds, &test, emit_wish(e, FORM_IMM, variant));
+}
+
+/* Fuses a comparison with the branch after it, or with the test for a conditional jump. */
+static bool emit_comparison(Emitter *e, const Insn *insn)
+{
+    const Item *user = e->item + 1;
+    while (user->role == ITEM_SKIP && user->fetched.insn.op == OP_IT)
+        user++;
+    const Insn *jump = &user->fetched.insn;
+    bool branches = jump->op == OP_B;
+    if (user->role != ITEM_RUN || !item_jumps(user) || jump->cond == COND_AL ||
+        !emit_compare_and_branch(e, insn, branches ? jump->cond : condition_opposite(jump->cond)))
+        return false;
+    while (e->item < user) {
+        advance(e);
+        emit_guard_for(e, e->item);
+    }
+    if (branches) {
+        emit_branch_extension(e, jump->imm, e->count + 1);
+    } else {
+        Slot *over = emit_extension(e);
+        over->jump.target = emit_group(e);
+    }
+    return true;
 }
 
 static void emit_item(Emitter *e)
@@ -89,15 +122,16 @@ static void emit_item(Emitter *e)
     if (item->role == ITEM_JOIN) {
         emit_branch(e, COND_AL, item->fetched.address | item->fetched.thumb, e->count);
     } else if (item->role == ITEM_RUN && insn->op == OP_B) {
+        if (item->compare && emit_compare_and_branch(e, item->compare, insn->cond)) {
+            emit_branch_extension(e, insn->imm, e->count + 1);
+            return;
+        }
+        if (item->compare)
+            emit_alu(e, item->compare);
         emit_branch(e, insn->cond, insn->imm, e->count + 1);
     } else if (insn->cond == COND_AL) {
-        if (plain && is_conditional_branch(item + 1) &&
-            emit_compare_and_branch(e, insn, &item[1].fetched.insn)) {
-            advance(e);
-            emit_guard_for(e, e->item);
-        } else {
+        if (!(plain && insn->set_flags && emit_comparison(e, insn)))
             emit_unconditional(e);
-        }
     } else if (item->role == ITEM_CALL) {
         /* The slot after a call is where it returns, with the count starting again. */
         emit_branch(e, condition_opposite(insn->cond), fetched_next(&item->fetched), e->count + 1);
@@ -119,8 +153,10 @@ const Slot *block_emit(Machine *m, const Block *block)
             e->guard = NULL;
         bool called = e->item->role == ITEM_CALL;
         advance(e);
-        if (called)
+        if (called) {
             e->count = 0;
+            e->last_guard = NULL;
+        }
     }
     emit_branch_targets(e);
     return first;

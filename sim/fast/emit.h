@@ -16,6 +16,9 @@ typedef struct Emitter {
     unsigned branch_count;
     /* In hand-written code, the guard that answers for the item; NULL if it needs a new one. */
     Slot *guard;
+    Slot *last_guard;    /* the latest that is sure to have run, with no call since */
+    Slot unneeded_guard; /* stands in when that one answers for the item too */
+    RegisterSet written; /* so far in the block */
 } Emitter;
 
 /* What a push or a pop moves, and how many words it moves sp by. Empty for anything else. */
@@ -30,12 +33,23 @@ StackList insn_stack_list(const Insn *insn);
 Slot *emit(Emitter *e, Handler *handler, const Insn *insn);
 Slot *emit_extension(Emitter *e);
 
+Wish emit_wish(Emitter *e, Form form, Variant variant);
+
 /* An instruction that does not jump, unless it is to leave the target in r15. */
 void emit_operation(Emitter *e, const Insn *insn);
 
+void emit_alu(Emitter *e, const Insn *insn);
+
+/* The handler among these kinds that will wait least for its operands, which may be swapped to
+ * suit it. NULL if every one would have to look up a register in `avoid`. */
+Handler *choose_handler(const Kind *kinds, Insn *insn, Wish wish);
+
+/* The registers that the last few instructions wrote. */
+RegisterSet recently_written(const Emitter *e);
+
 /* These return false, having added nothing, if they have no handler for the instruction. */
 bool emit_conditional_operation(Emitter *e, const Insn *insn);
-bool emit_compare_and_branch(Emitter *e, const Insn *insn, const Insn *branch);
+bool emit_compare_and_branch(Emitter *e, const Insn *insn, Condition cond); /* less its extension */
 bool emit_push_or_pop(Emitter *e, const Insn *insn);
 bool emit_jump(Emitter *e, const Insn *insn);
 

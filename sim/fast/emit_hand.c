@@ -26,20 +26,46 @@ static RegisterSet needs_of(const Emitter *e, const Item *item)
            (writes & 1u << REG_SP ? SET_STORED_BELOW_SP : 0);
 }
 
+/* Whether an earlier guard can answer for the instructions from here to the next branch. They
+ * must need no new stamp, and use only registers that have values as the block is translated. */
+static bool join_earlier_guard(Emitter *e, const Item *first)
+{
+    RegisterSet used = 0;
+    for (const Item *item = first;; item++) {
+        const Insn *insn = &item->fetched.insn;
+        RegisterSet writes = item->fetched.writes;
+        bool branch = insn->op == OP_B || insn->op == OP_CBZ || insn->op == OP_CBNZ;
+        if (item->role > ITEM_SKIP || insn_addresses_stack(insn) || (item_jumps(item) && !branch) ||
+            writes & (1u << REG_SP | 1u << REG_LR | SET_D8_D15) ||
+            (writes & SET_CALLEE_SAVED && !*first->fetched.stamp))
+            return false;
+        used |= needs_of(e, item) | writes;
+        if (branch)
+            break;
+    }
+    if (used & e->m->progress.checks.unset & ~e->written)
+        return false;
+    e->last_guard->guard.reads |= used & ~e->last_guard->guard.writes;
+    return true;
+}
+
 void emit_guard_for(Emitter *e, const Item *item)
 {
     if (!e->block->hand || item->role == ITEM_JOIN || !item->fetched.stamp)
         return;
     const Insn *insn = &item->fetched.insn;
+    if (!e->guard && e->last_guard && join_earlier_guard(e, item))
+        e->guard = &e->unneeded_guard;
     if (!e->guard) {
         emit(e, guard, &(Insn){.imm = e->count});
-        e->guard = emit_extension(e);
+        e->guard = e->last_guard = emit_extension(e);
         e->guard->guard.stamp = item->fetched.stamp;
     }
     e->guard->guard.reads |= needs_of(e, item) & ~e->guard->guard.writes;
     bool moves_own = is_spill(insn) || insn_stack_list(insn).list;
     if (item->role != ITEM_STEP && !moves_own)
         e->guard->guard.writes |= item->fetched.writes & ~SET_D8_D15;
+    e->written |= e->guard->guard.writes;
 }
 
 void emit_trailing_guard(Emitter *e)
@@ -50,7 +76,7 @@ void emit_trailing_guard(Emitter *e)
     bool has_next = item + 1 < e->block->items + e->block->count;
     e->item += has_next;
     e->count++;
-    e->guard = emit_extension(e);
+    e->guard = e->last_guard = emit_extension(e);
     e->guard->guard.address = address;
     e->count--;
     e->item = item;

@@ -13,7 +13,8 @@ void emit_branch_extension(Emitter *e, uint32_t target, unsigned count)
 void emit_branch(Emitter *e, Condition cond, uint32_t target, unsigned count)
 {
     Insn branch = {.op = OP_B, .cond = cond};
-    emit(e, kinds_find(branch_kinds, &branch, FORM_IMM, VARIANT_PLAIN), &branch)->aux = cond;
+    emit(e, kinds_choose(branch_kinds, &branch, emit_wish(e, FORM_IMM, VARIANT_PLAIN)), &branch)
+        ->aux = cond;
     emit_branch_extension(e, target, count);
 }
 
@@ -59,21 +60,26 @@ static void emit_direct_call(Emitter *e, const Insn *insn)
     finish_call(e, slot, (to_hand ? FRAME_HAND : 0) | (from_hand ? FRAME_FROM_HAND : 0));
 }
 
-static void emit_table_branch(Emitter *e, const Insn *insn)
+/* The ways in which compilers and people write a switch. */
+static bool emit_switch(Emitter *e, const Insn *insn)
 {
-    bool halfwords = insn->op == OP_TBH;
-    emit_operation(e, &(Insn){.op = halfwords ? OP_LDRH : OP_LDRB,
-                              .rd = REG_PC,
-                              .rn = insn->rn,
-                              .rm = insn->rm,
-                              .ra = REG_NONE,
-                              .operand = halfwords ? OPERAND_SHIFTED : OPERAND_REG,
-                              .amount = 1,
-                              .pre_index = true});
-    Slot *slot = emit(e, jump_table, insn);
-    slot->imm = fetched_pc(&e->item->fetched) | 1;
-    slot->aux = e->block->hand;
+    bool by_words =
+        insn->operand == OPERAND_SHIFTED && insn->shift == SHIFT_LSL && insn->amount == 2;
+    bool at_pc = insn->rn == REG_PC && insn->rm != REG_PC && e->item->role == ITEM_RUN;
+    Handler *handler = NULL;
+    if (insn->op == OP_TBB || insn->op == OP_TBH)
+        handler = insn->op == OP_TBB ? switch_by_byte : switch_by_halfword;
+    else if (at_pc && by_words && insn->op == OP_LDR && !insn->subtract && !insn->writeback)
+        handler = switch_by_address;
+    else if (at_pc && by_words && insn->op == OP_ADD && !insn_looks_like_return(insn))
+        handler = switch_by_position;
+    if (!handler)
+        return false;
+    Slot *slot = emit(e, handler, insn);
+    slot->imm = fetched_pc(&e->item->fetched);
     slot->rd = e->count + 1;
+    slot->aux = e->block->hand;
+    return true;
 }
 
 /* The register that holds the target, after any slots that work it out into r15. Those have no
@@ -133,11 +139,9 @@ bool emit_jump(Emitter *e, const Insn *insn)
         emit(e, kinds_find(branch_kinds, insn, FORM_IMM, VARIANT_PLAIN), insn);
         emit_branch_extension(e, insn->imm, e->count + 1);
         return true;
-    case OP_TBB:
-    case OP_TBH:
-        emit_table_branch(e, insn);
-        return true;
+
     default:
-        return (e->item->role != ITEM_CALL && emit_push_or_pop(e, insn)) || emit_indirect(e, insn);
+        return (e->item->role != ITEM_CALL && emit_push_or_pop(e, insn)) || emit_switch(e, insn) ||
+               emit_indirect(e, insn);
     }
 }

@@ -3,82 +3,70 @@
 #include "sim/exec/transfer.h"
 #include "sim/fast/emit.h"
 
-static Form form_of(const Insn *insn)
+static bool emit_access(Emitter *e, Insn insn, Variant variant)
 {
-    switch (insn->operand) {
-    case OPERAND_SHIFTED:
-        return FORM_LSL + insn->shift;
-    case OPERAND_SHIFTED_BY_REG:
-        return FORM_LSL_BY_REG + insn->shift;
-    default:
-        return insn->rm != REG_NONE ? FORM_REG : insn->imm_rotated ? FORM_IMM_CARRY : FORM_IMM;
+    const Kind *kinds = op_stores(insn.op) ? store_kinds : load_kinds;
+    Wish wish = emit_wish(e, form_of(&insn), variant);
+    wish.avoid = variant == VARIANT_PLAIN ? recently_written(e) : 0;
+    Handler *handler = choose_handler(kinds, &insn, wish);
+    wish.avoid = 0;
+    if (!handler && !(handler = choose_handler(kinds, &insn, wish)))
+        return false;
+    Slot *slot = emit(e, handler, &insn);
+
+    if (insn.operand == OPERAND_IMM && !insn.writeback)
+        slot->imm -= e->m->memory.window_start;
+    return true;
+}
+
+static void emit_move_of_base(Emitter *e, Insn insn)
+{
+    insn.op = insn.subtract && insn.operand != OPERAND_IMM ? OP_SUB : OP_ADD;
+    insn.rd = insn.rn;
+    insn.ra = REG_NONE;
+    insn.writeback = false;
+    emit_alu(e, &insn);
+}
+
+static bool emit_without_writeback(Emitter *e, Insn insn)
+{
+    if (!insn.pre_index) {
+        insn.operand = OPERAND_IMM;
+        insn.rm = REG_NONE;
+        insn.imm = 0;
     }
-}
-
-static bool reads_pc(const Insn *insn)
-{
-    return insn_reads(insn) & 1u << REG_PC;
-}
-
-static void emit_alu(Emitter *e, const Insn *insn)
-{
-    static const Kind *const tables[] = {arithmetic_kinds, bitwise_kinds, uncommon_alu_kinds};
-    Variant variant = insn->set_flags ? VARIANT_FLAGS : VARIANT_PLAIN;
-    Handler *handler = NULL;
-    for (size_t i = 0; !handler && i < COUNT_OF(tables); i++)
-        handler = kinds_find(tables[i], insn, form_of(insn), variant);
-    emit(e, handler ? handler : general_alu, insn);
-}
-
-bool emit_conditional_operation(Emitter *e, const Insn *insn)
-{
-    Handler *handler = kinds_find(conditional_kinds, insn, form_of(insn), VARIANT_IF);
-    if (!handler || insn->set_flags || reads_pc(insn))
-        return false;
-    emit(e, handler, insn)->aux = insn->cond;
-    return true;
-}
-
-bool emit_compare_and_branch(Emitter *e, const Insn *insn, const Insn *branch)
-{
-    if (!insn->set_flags || reads_pc(insn))
-        return false;
-    Insn fused = *insn;
-    fused.cond = branch->cond;
-    Handler *handler = kinds_find(conditional_kinds, &fused, form_of(insn), VARIANT_BRANCH);
-    if (!handler)
-        return false;
-    emit(e, handler, &fused)->aux = fused.cond;
-    emit_branch_extension(e, branch->imm, e->count + 2);
-    return true;
+    insn.pre_index = true;
+    insn.writeback = false;
+    bool minus = insn.subtract && insn.operand != OPERAND_IMM;
+    bool from_frame = item_uses_frame(e->item) && insn.rn != REG_SP && insn.rd != insn.rn;
+    return (e->item->known && emit_access(e, insn, VARIANT_KNOWN)) ||
+           (from_frame && emit_access(e, insn, VARIANT_FRAME)) ||
+           emit_access(e, insn, minus ? VARIANT_MINUS : VARIANT_PLAIN);
 }
 
 static void emit_transfer(Emitter *e, const Insn *insn)
 {
-    Variant variant = !insn->pre_index  ? VARIANT_POST
-                      : insn->writeback ? VARIANT_PRE
-                                        : VARIANT_PLAIN;
-    bool minus = insn->subtract && insn->operand != OPERAND_IMM;
-    Handler *handler = kinds_find(op_stores(insn->op) ? store_kinds : load_kinds, insn,
-                                  form_of(insn), minus ? VARIANT_MINUS : variant);
-    if (!handler || (minus && insn->writeback)) {
-        emit(e, e->block->hand ? leave : execute_in_place, insn);
+    if (insn->writeback && emit_access(e, *insn, insn->pre_index ? VARIANT_PRE : VARIANT_POST))
         return;
-    }
-    Slot *slot = emit(e, handler, insn);
-    uint32_t size = transfer_size(insn->op);
-    if (size < 8)
-        slot->aux = e->m->config.unaligned_library && !e->block->hand ? 0 : size - 1;
-    if (insn->operand == OPERAND_IMM && variant == VARIANT_PLAIN)
-        slot->imm -= e->m->memory.window_start;
+    bool loses_offset = insn->writeback && !op_stores(insn->op) &&
+                        (insn->rm != REG_NONE && (insn->rm == insn->rd || insn->rm == insn->ra));
+    if (loses_offset || !emit_without_writeback(e, *insn))
+        emit(e, e->block->hand ? leave : execute_in_place, insn);
+    else if (insn->writeback)
+        emit_move_of_base(e, *insn);
 }
 
-static void emit_multiple(Emitter *e, const Insn *insn)
+static void emit_multiple(Emitter *e, Insn insn)
 {
-    Slot *slot = emit(e, insn->op == OP_STM ? store_multiple : load_multiple, insn);
-    slot->aux = __builtin_popcount(insn->imm);
-    slot->rm = (insn->pre_index ? MULTIPLE_BEFORE : 0) | (insn->subtract ? MULTIPLE_DECREMENT : 0) |
-               (insn->writeback ? MULTIPLE_WRITEBACK : 0);
+    bool writeback = insn.writeback;
+    uint32_t count = __builtin_popcount(insn.imm);
+    Transfer from_zero = transfer_multiple(&(Cpu){0}, insn, count);
+    insn.writeback = false;
+    Slot *slot = emit(e, insn.op == OP_STM ? store_multiple : load_multiple, &insn);
+    slot->aux = count;
+    slot->rm = (uint8_t)from_zero.address;
+    if (writeback)
+        emit_move_of_base(e, (Insn){.rn = insn.rn, .rm = REG_NONE, .imm = from_zero.new_base});
 }
 
 static void emit_vector_transfer(Emitter *e, const Insn *insn)
@@ -116,10 +104,13 @@ static void emit_vfp(Emitter *e, const Insn *insn)
         emit_vector_transfer(e, insn);
         return;
     }
-    Form form = insn->width == WIDTH_64 ? FORM_DOUBLE : FORM_SINGLE;
-    Handler *handler = insn->width >= WIDTH_32 || insn->op == OP_VMRS_FLAGS
-                           ? kinds_find(vfp_kinds, insn, form, VARIANT_PLAIN)
-                           : NULL;
+    Handler *handler = NULL;
+    if (insn->width >= WIDTH_32 || insn->op == OP_VMRS_FLAGS) {
+        Variant variant = insn->set_flags ? VARIANT_FLAGS : VARIANT_PLAIN;
+        handler = kinds_choose(vfp_kinds, insn, emit_wish(e, form_of(insn), variant));
+        if (!handler)
+            handler = kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
+    }
     Slot *slot = emit(e, handler ? handler : execute_in_place, insn);
     bool has_base = insn->op == OP_VLDR || insn->op == OP_VSTR;
     slot->rd = insn->rd != REG_NONE ? insn->rd : insn->vd;
@@ -166,7 +157,7 @@ bool emit_push_or_pop(Emitter *e, const Insn *insn)
 
 void emit_operation(Emitter *e, const Insn *insn)
 {
-    if (reads_pc(insn))
+    if (insn_reads(insn) & 1u << REG_PC)
         emit_alu(e, &(Insn){.op = OP_MOV,
                             .rd = REG_PC,
                             .rn = REG_NONE,
@@ -182,7 +173,7 @@ void emit_operation(Emitter *e, const Insn *insn)
         break;
     case UNIT_MULTIPLE:
         if (!emit_push_or_pop(e, insn))
-            emit_multiple(e, insn);
+            emit_multiple(e, *insn);
         break;
     case UNIT_VFP:
         emit_vfp(e, insn);

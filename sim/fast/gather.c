@@ -5,7 +5,7 @@
 enum {
     LONGEST_IT_BLOCK = 4,
     /* A loop is repeated until the block is about this long. */
-    UNROLLED_LENGTH = 24,
+    UNROLLED_LENGTH = 64,
 };
 
 static bool must_be_seen(const Machine *m, const Fetched *fetched)
@@ -101,8 +101,8 @@ static bool continue_after(const Block *block, Item *item, uint32_t *address)
 
     uint32_t target = insn->imm;
     bool loops = contains(block, target);
-    bool repeat = (target & ~1u) == block->items[0].fetched.address &&
-                  block->count * 2 <= UNROLLED_LENGTH + 8;
+    bool repeat =
+        (target & ~1u) == block->items[0].fetched.address && block->count * 2 <= UNROLLED_LENGTH;
     if (conditional ? !repeat : loops && !repeat)
         return conditional;
     if (conditional) {
@@ -117,17 +117,22 @@ static bool continue_after(const Block *block, Item *item, uint32_t *address)
 
 static void end_with(Block *block, ItemRole role, uint32_t address, uint8_t it)
 {
-    block->items[block->count++] = (Item){
-        {.insn.cond = COND_AL, .address = address & ~1u, .thumb = address & 1, .it = it}, role};
+    block->items[block->count++] =
+        (Item){{.insn.cond = COND_AL, .address = address & ~1u, .thumb = address & 1, .it = it},
+               .role = role};
 }
 
 void block_gather(Machine *m, uint32_t address, Block *block)
 {
     block->count = 0;
+    block->straight = false;
+    bool jumps = false;
     block->hand = code_kind(&m->config.code, address) == CODE_HAND;
     Item *link = NULL; /* an instruction that is fast only as the first half of a call */
     for (uint8_t it = 0;;) {
         Item *item = &block->items[block->count];
+        item->known = item->vouches = false;
+        item->compare = NULL;
         Fetched *fetched = &item->fetched;
         bool usable = fetch(m, address, it, fetched) && !must_be_seen(m, fetched) &&
                       (fetched->kind == CODE_HAND) == block->hand;
@@ -144,11 +149,13 @@ void block_gather(Machine *m, uint32_t address, Block *block)
             return;
         }
         if (!usable || full || block->count == MAX_BLOCK_INSTRUCTIONS) {
+            block->straight = usable && !jumps;
             end_with(block, usable && !it ? ITEM_JOIN : ITEM_STEP, address, it);
             return;
         }
         link = may_set_link(m, block, &original, &fetched->insn) ? item : NULL;
         block->count++;
+        jumps |= item_jumps(item);
         it = original.op == OP_IT ? original.imm : it_advance(it);
         if (!continue_after(block, item, &address)) {
             if (item->role == ITEM_STEP)

@@ -36,88 +36,121 @@ typedef enum Form {
 
 typedef enum Variant {
     VARIANT_PLAIN,
-    VARIANT_FLAGS,
+    VARIANT_FLAGS,  /* for VCMP: fused with the VMRS after it */
     VARIANT_IF,     /* conditional, with no branch on the host */
     VARIANT_BRANCH, /* sets the flags, and is fused with the conditional branch after it */
     VARIANT_PRE,    /* writeback */
     VARIANT_POST,
-    VARIANT_MINUS, /* a register offset is subtracted */
+    VARIANT_MINUS,   /* a register offset is subtracted */
+    VARIANT_GENERAL, /* whatever FPSCR holds */
+    VARIANT_UNALIGNED,
+    VARIANT_FRAME, /* from the frame pointer */
+    VARIANT_KNOWN, /* an earlier access in the block has passed the test for this word */
 } Variant;
 
-/* The two fields that a shape fixes. DN stands for rd and rn where they are one register. */
-typedef enum Field { FIELD_NONE, FIELD_D, FIELD_N, FIELD_M, FIELD_DN, FIELD_COND } Field;
+/* What a shape can fix. DN stands for rd and rn where they are one register. COPY is no field at
+ * all: it makes several handlers that are the same, for instructions that are everywhere. */
+typedef enum Field {
+    FIELD_NONE,
+    FIELD_D,
+    FIELD_N,
+    FIELD_M,
+    FIELD_A,
+    FIELD_DN,
+    FIELD_COND,
+    FIELD_COPY
+} Field;
 
 // clang-format off
 #define ARITHMETIC_KINDS(X) \
-    X(ADD, IMM, PLAIN, D_N)  X(ADD, REG, PLAIN, D_N)  X(ADD, LSL, PLAIN, D_M) \
-    X(ADD, IMM, FLAGS, D_N)  X(ADD, REG, FLAGS, D_N)  X(ADC, REG, PLAIN, D_N) \
-    X(SUB, REG, PLAIN, D_N)  X(SUB, REG, FLAGS, D_N)  X(SUB, IMM, FLAGS, D_N) \
-    X(RSB, IMM, PLAIN, D_N)  X(MUL, REG, PLAIN, D_N)  X(MLA, REG, PLAIN, D_N) \
-    X(ADD, LSR, PLAIN, D_M)  X(CMP, REG, FLAGS, N_M) \
-    X(CMP, IMM, FLAGS, N)    X(CMN, IMM, FLAGS, N)    X(TST, IMM, FLAGS, N) \
-    X(MLS, REG, PLAIN, D)    X(UMULL, REG, PLAIN, D)  X(SMULL, REG, PLAIN, D) \
-    X(UMLAL, REG, PLAIN, D)  X(SMLAL, REG, PLAIN, D)  X(MUL, REG, FLAGS, D) \
-    X(SDIV, REG, PLAIN, D)   X(UDIV, REG, PLAIN, D)
+    X(ADD, IMM, PLAIN, D_N)   X(ADD, IMM, FLAGS, D_N)   X(SUB, IMM, FLAGS, D_N) \
+    X(ADD, REG, PLAIN, DN_M)  X(ADD, REG, PLAIN, D_N)   X(ADD, REG, FLAGS, D_N) \
+    X(SUB, REG, PLAIN, DN_M)  X(SUB, REG, PLAIN, D_N)   X(SUB, REG, FLAGS, D_N) \
+    X(ADD, LSL, PLAIN, DN_M)  X(ADD, LSL, PLAIN, D_M)   X(ADD, ROR, PLAIN, DN_M) \
+    X(ADC, REG, PLAIN, DN_M)  X(RSB, IMM, PLAIN, D_N)   X(CMP, REG, FLAGS, N_M) \
+    X(MUL, REG, PLAIN, D_N)   X(MLA, REG, PLAIN, D_N) \
+    X(UMULL, REG, PLAIN, D_A) X(SMULL, REG, PLAIN, D_A) X(UMLAL, REG, PLAIN, D_A) \
+    X(CMP, IMM, FLAGS, N)     X(CMN, IMM, FLAGS, N)     X(TST, IMM, FLAGS, N) \
+    X(MLS, REG, PLAIN, D)     X(SMLAL, REG, PLAIN, D)   X(MUL, REG, FLAGS, D) \
+    X(SDIV, REG, PLAIN, D)    X(UDIV, REG, PLAIN, D)
 
 #define BITWISE_KINDS(X) \
-    X(MOV, IMM, PLAIN, D)    X(MOV, IMM, FLAGS, D)    X(MOVT, IMM, PLAIN, D) \
-    X(MOV, REG, PLAIN, D_M)  X(MOV, LSL, PLAIN, D_M)  X(MOV, LSR, PLAIN, D_M) \
-    X(MOV, ASR, PLAIN, D_M)  X(MOV, ROR, PLAIN, D_M)  X(MOV, LSL, FLAGS, D_M) \
-    X(MOV, LSR, FLAGS, D_M)  X(AND, IMM, PLAIN, D_N)  X(AND, REG, PLAIN, D_N) \
-    X(ORR, REG, PLAIN, D_N)  X(ORR, LSL, PLAIN, D_N)  X(EOR, REG, PLAIN, D_N) \
-    X(EOR, LSR, PLAIN, D_M)  X(EOR, LSL, PLAIN, D_M)  X(EOR, ROR, PLAIN, D_N) \
-    X(UXTB, REG, PLAIN, D)   X(UBFX, IMM, PLAIN, D_N) \
-    X(UXTH, REG, PLAIN, D)   X(SXTB, REG, PLAIN, D)   X(SXTH, REG, PLAIN, D) \
-    X(SBFX, IMM, PLAIN, D)   X(BFI, IMM, PLAIN, D)    X(CLZ, REG, PLAIN, D) \
-    X(REV, REG, PLAIN, D)    X(MOV, RRX, PLAIN, D)    X(MOV, RRX, FLAGS, D) \
+    X(MOV, IMM, PLAIN, D_COPY) X(MOV, IMM, FLAGS, D)    X(MOVT, IMM, PLAIN, D) \
+    X(MOV, REG, PLAIN, D_M)   X(MOV, LSL, PLAIN, D_M)   X(MOV, LSR, PLAIN, D_M) \
+    X(MOV, ASR, PLAIN, D_M)   X(MOV, ROR, PLAIN, D_M)   X(MOV, LSL, FLAGS, D_M) \
+    X(MOV, LSR, FLAGS, D_M)   X(AND, IMM, PLAIN, D_N)   X(UBFX, IMM, PLAIN, D_N) \
+    X(AND, REG, PLAIN, DN_M)  X(AND, REG, PLAIN, D_N)   X(AND, REG, FLAGS, DN_M) \
+    X(EOR, REG, PLAIN, DN_M)  X(EOR, REG, PLAIN, D_N)   X(EOR, REG, FLAGS, DN_M) \
+    X(ORR, REG, PLAIN, DN_M)  X(ORR, LSL, PLAIN, DN_M)  X(ORR, LSR, PLAIN, DN_M) \
+    X(EOR, LSR, PLAIN, DN_M)  X(EOR, LSL, PLAIN, DN_M)  X(EOR, ROR, PLAIN, DN_M) \
+    X(ORR, IMM, PLAIN, DN)    X(EOR, IMM, PLAIN, DN) \
+    X(UXTB, REG, PLAIN, D)    X(UXTH, REG, PLAIN, D)    X(SXTB, REG, PLAIN, D) \
+    X(SXTH, REG, PLAIN, D)    X(SBFX, IMM, PLAIN, D)    X(BFI, IMM, PLAIN, D) \
+    X(CLZ, REG, PLAIN, D)     X(REV, REG, PLAIN, D) \
+    X(MOV, RRX, PLAIN, D)     X(MOV, RRX, FLAGS, D) \
     X(AND, IMM_CARRY, FLAGS, D)  X(TST, IMM_CARRY, FLAGS, N) \
     X(MOV, LSL_BY_REG, PLAIN, D) X(MOV, LSR_BY_REG, PLAIN, D) X(MOV, ASR_BY_REG, PLAIN, D) \
     X(MOV, LSL_BY_REG, FLAGS, D) X(MOV, LSR_BY_REG, FLAGS, D) X(MOV, ROR_BY_REG, PLAIN, D) \
     X(ORR, LSL_BY_REG, PLAIN, D) X(ORR, LSR_BY_REG, PLAIN, D)
 
 #define CONDITIONAL_KINDS(X) \
-    X(MOV, IMM, IF, COND_D)  X(MOV, REG, IF, COND_D)  X(ADD, IMM, IF, COND_DN) \
-    X(ADD, REG, IF, COND_DN) X(SUB, REG, IF, COND_DN) X(RSB, IMM, IF, COND_DN) \
-    X(ORR, IMM, IF, COND_DN) X(EOR, REG, IF, COND_DN) X(SUB, LSL, IF, COND_DN) \
-    X(ADD, IMM, IF, COND)    X(EOR, IMM, IF, COND)    X(AND, IMM, IF, COND) \
-    X(ORR, REG, IF, COND)    X(MOV, LSL, IF, COND)    X(MOV, LSR, IF, COND) \
+    X(MOV, IMM, IF, COND_D)   X(MOV, REG, IF, COND_D)   X(ADD, IMM, IF, COND_D) \
+    X(ADD, REG, IF, COND_DN)  X(SUB, REG, IF, COND_DN)  X(SUB, LSL, IF, COND_DN) \
+    X(RSB, IMM, IF, COND_DN)  X(ORR, IMM, IF, COND_DN)  X(EOR, IMM, IF, COND_DN) \
+    X(EOR, REG, IF, COND_DN) \
     X(CMP, IMM, BRANCH, COND_N) X(CMP, REG, BRANCH, COND_N) X(SUB, IMM, BRANCH, COND_DN) \
-    X(TST, IMM, BRANCH, COND)   X(CMN, IMM, BRANCH, COND)   X(AND, IMM, BRANCH, COND)
+    X(TST, IMM, BRANCH, COND)   X(CMN, IMM, BRANCH, COND)
 
 #define EACH_FORM(X, op, variant, shape) \
     X(op, IMM, variant, shape) X(op, REG, variant, shape) X(op, LSL, variant, shape) \
-    X(op, LSR, variant, shape) X(op, ASR, variant, shape) X(op, ROR, variant, shape)
-#define WITH_AND_WITHOUT_FLAGS(X, op) EACH_FORM(X, op, PLAIN, D) EACH_FORM(X, op, FLAGS, ANY)
+    X(op, LSR, variant, shape) X(op, ASR, variant, shape)
+#define WITH_AND_WITHOUT_FLAGS(X, op) \
+    EACH_FORM(X, op, PLAIN, D) X(op, IMM, FLAGS, D) X(op, REG, FLAGS, D)
 
 #define UNCOMMON_ALU_KINDS(X) \
     WITH_AND_WITHOUT_FLAGS(X, AND) WITH_AND_WITHOUT_FLAGS(X, EOR) WITH_AND_WITHOUT_FLAGS(X, SUB) \
     WITH_AND_WITHOUT_FLAGS(X, RSB) WITH_AND_WITHOUT_FLAGS(X, ADD) WITH_AND_WITHOUT_FLAGS(X, ADC) \
     WITH_AND_WITHOUT_FLAGS(X, SBC) WITH_AND_WITHOUT_FLAGS(X, ORR) WITH_AND_WITHOUT_FLAGS(X, MOV) \
     WITH_AND_WITHOUT_FLAGS(X, BIC) WITH_AND_WITHOUT_FLAGS(X, MVN) \
-    EACH_FORM(X, CMP, FLAGS, ANY)  EACH_FORM(X, CMN, FLAGS, ANY) \
+    EACH_FORM(X, CMP, FLAGS, N)    EACH_FORM(X, CMN, FLAGS, ANY) \
     EACH_FORM(X, TST, FLAGS, ANY)  EACH_FORM(X, TEQ, FLAGS, ANY) \
-    X(RSC, IMM, PLAIN, ANY) X(ORN, REG, PLAIN, ANY) X(MOV, IMM, PLAIN, ANY)
+    X(MOV, ASR, FLAGS, D) X(ORR, LSL, FLAGS, D) X(ORR, LSR, FLAGS, D) X(AND, LSR, FLAGS, D) \
+    X(RSC, IMM, PLAIN, D) X(ORN, REG, PLAIN, D) X(EOR, ROR, PLAIN, D) X(ADD, ROR, PLAIN, D)
 
-#define EACH_ADDRESSING(X, op) \
-    X(op, IMM, PLAIN, ANY) X(op, IMM, PRE, ANY) X(op, IMM, POST, ANY) X(op, REG, PLAIN, ANY) \
-    X(op, LSL, PLAIN, ANY) X(op, REG, POST, ANY) X(op, REG, MINUS, ANY)
+#define EACH_OFFSET(X, op) \
+    X(op, IMM, PLAIN, D) X(op, REG, PLAIN, D) X(op, LSL, PLAIN, D) X(op, REG, MINUS, D)
+
+#define EACH_UNALIGNED(X, op) X(op, IMM, UNALIGNED, D) X(op, REG, UNALIGNED, D)
 
 #define LOAD_KINDS(X) \
-    X(LDR, IMM, PLAIN, D_N)  X(LDR, LSL, PLAIN, D_M)  X(LDR, REG, PLAIN, D_N) \
-    X(LDR, IMM, PRE, D_N)    X(LDR, IMM, POST, D_N) \
-    X(LDRB, IMM, PLAIN, D_N) X(LDRB, REG, PLAIN, D_N) X(LDRB, IMM, PRE, D_N) \
-    X(LDRB, IMM, POST, D_N)  X(LDRH, IMM, PLAIN, D_N) X(LDRD, IMM, PLAIN, D) \
-    X(LDRH, REG, PLAIN, D)   X(LDRH, LSL, PLAIN, D) \
-    EACH_ADDRESSING(X, LDR)  EACH_ADDRESSING(X, LDRB) EACH_ADDRESSING(X, LDRH) \
-    EACH_ADDRESSING(X, LDRSB) EACH_ADDRESSING(X, LDRSH) EACH_ADDRESSING(X, LDRD)
+    X(LDR, IMM, FRAME, D_COPY) X(LDR, IMM, KNOWN, D_COPY) \
+    X(LDR, IMM, PLAIN, D_N)   X(LDR, LSL, PLAIN, D_M)   X(LDR, REG, PLAIN, D_N) \
+    X(LDR, IMM, PRE, D_N)     X(LDR, IMM, POST, D_N) \
+    X(LDRB, IMM, PLAIN, D_N)  X(LDRB, REG, PLAIN, D_N)  X(LDRB, IMM, PRE, D_N) \
+    X(LDRB, IMM, POST, D_N)   X(LDRH, IMM, PLAIN, D_N)  X(LDRH, REG, PLAIN, D_N) \
+    X(LDRD, IMM, PLAIN, D_A) \
+    EACH_OFFSET(X, LDR)   EACH_OFFSET(X, LDRB)  EACH_OFFSET(X, LDRH) \
+    EACH_OFFSET(X, LDRSB) EACH_OFFSET(X, LDRSH) X(LDRD, REG, PLAIN, D) \
+    EACH_UNALIGNED(X, LDR) EACH_UNALIGNED(X, LDRH)
 
 #define STORE_KINDS(X) \
-    X(STR, IMM, PLAIN, D_N)  X(STR, IMM, PRE, D_N)    X(STR, IMM, POST, D_N) \
-    X(STRB, IMM, PLAIN, D_N) X(STRB, IMM, POST, D_N)  X(STRB, IMM, PRE, N) \
-    X(STR, LSL, PLAIN, D)    X(STR, REG, PLAIN, D)    X(STRB, REG, PLAIN, D) \
-    X(STRH, IMM, PLAIN, D)   X(STRD, IMM, PLAIN, D) \
-    EACH_ADDRESSING(X, STR)  EACH_ADDRESSING(X, STRB) EACH_ADDRESSING(X, STRH) \
-    EACH_ADDRESSING(X, STRD)
+    X(STR, IMM, KNOWN, D_COPY) \
+    X(STR, IMM, PLAIN, D_N)   X(STR, IMM, PRE, D_N)     X(STR, IMM, POST, D_N) \
+    X(STRB, IMM, PLAIN, D_N)  X(STRB, IMM, POST, D_N)   X(STRB, IMM, PRE, N) \
+    EACH_OFFSET(X, STR) EACH_OFFSET(X, STRB) EACH_OFFSET(X, STRH) EACH_OFFSET(X, STRD) \
+    EACH_UNALIGNED(X, STR) EACH_UNALIGNED(X, STRH)
+
+#define EACH_PRECISION(X, op, variant, shape) X(op, SINGLE, variant, shape) X(op, DOUBLE, variant, shape)
+
+/* Every operation that VFP can do natively also has a GENERAL kind. */
+#define VFP_KINDS(X) \
+    EACH_PRECISION(X, VLDR, PLAIN, N)     EACH_PRECISION(X, VSTR, PLAIN, N) \
+    EACH_PRECISION(X, VLDR, PLAIN, ANY)   EACH_PRECISION(X, VSTR, PLAIN, ANY) \
+    EACH_PRECISION(X, VADD, PLAIN, COPY)  EACH_PRECISION(X, VSUB, PLAIN, COPY) \
+    EACH_PRECISION(X, VMUL, PLAIN, COPY)  EACH_PRECISION(X, VMLA, PLAIN, COPY) \
+    EACH_PRECISION(X, VMLS, PLAIN, COPY)  EACH_PRECISION(X, VNMLS, PLAIN, COPY) \
+    EACH_PRECISION(X, VMOV, PLAIN, COPY)  EACH_PRECISION(X, VDIV, PLAIN, ANY) \
+    EACH_PRECISION(X, VCMP, FLAGS, ANY)   EACH_PRECISION(X, VCMP_ZERO, FLAGS, ANY)
 
 /* The register lists, less lr or pc, that have push and pop handlers of their own. */
 #define COMMON_LISTS(X) \
@@ -137,10 +170,24 @@ typedef struct Kind {
 extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
     load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], spill_kinds[];
 
-/* A shape fixes r0-r14, or the conditions up to AL. */
-enum { FIELD_VALUES = 15 };
+/* A shape of two fields fixes r0-r14, and a shape of one r0-r15. */
+enum { PAIR_VALUES = 15, SINGLE_VALUES = 16 };
+
+Form form_of(const Insn *insn);
+
+typedef struct Wish {
+    Form form;
+    Variant variant;
+    RegisterSet avoid; /* registers that the handler should not have to look up */
+    unsigned copy;
+} Wish;
 
 /* The handler of the first kind that fits, or NULL. */
-Handler *kinds_find(const Kind *kinds, const Insn *insn, Form form, Variant variant);
+Handler *kinds_choose(const Kind *kinds, const Insn *insn, Wish wish);
+
+static inline Handler *kinds_find(const Kind *kinds, const Insn *insn, Form form, Variant variant)
+{
+    return kinds_choose(kinds, insn, (Wish){.form = form, .variant = variant});
+}
 
 #endif

@@ -3,9 +3,11 @@
 HANDLER_FLAGS := -g0 -falign-functions=32 -fno-tree-vectorize -fno-tree-slp-vectorize \
     -fno-math-errno -fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables
 ifeq ($(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
-HANDLER_FLAGS += -fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-crossjumping
+HANDLER_FLAGS += -fno-tree-forwprop -fno-forward-propagate -fno-tree-ter -fno-tree-pta \
+    -fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-crossjumping
 endif
 
+$(addprefix $(BUILD)/sim/fast/handlers/,load.o store.o conditional.o): HANDLER_FLAGS += -falign-functions=64
 $(BUILD)/sim/fast/handlers/%.o: override CFLAGS += $(HANDLER_FLAGS)
 
 # `make SPECIALISE=0` builds much sooner, and runs long programs at about half the speed.

@@ -63,6 +63,8 @@ void fold_pc(Machine *m, Fetched *fetched)
 static bool never_leaves(const Block *block, const Item *item)
 {
     const Insn *insn = &item->fetched.insn;
+    if (item->known)
+        return true;
     if (item->role == ITEM_SKIP)
         return !(block->hand && item_jumps(item));
     return item->role == ITEM_RUN && op_unit(insn->op) == UNIT_ALU && !item_jumps(item) &&
@@ -116,23 +118,6 @@ static void normalise(Insn *insn)
     }
 }
 
-/* Handlers fix rn but look rm up, which is slow if it has only just been written. */
-static void order_operands(Insn *insn, const unsigned *written_at)
-{
-    Op op = insn->op;
-    bool commutes =
-        op == OP_ADD || op == OP_ADC || op == OP_AND || op == OP_ORR || op == OP_EOR ||
-        op == OP_MUL || op == OP_MLA ||
-        (op_unit(op) == UNIT_TRANSFER && !insn->writeback && !insn->subtract &&
-         insn->rn != REG_SP && insn->rn != REG_FP && insn->rm != REG_SP && insn->rm != REG_FP);
-    bool two_registers = insn->rm != REG_NONE && insn->operand <= OPERAND_REG;
-    if (commutes && two_registers && written_at[insn->rm] > written_at[insn->rn]) {
-        uint8_t newer = insn->rm;
-        insn->rm = insn->rn;
-        insn->rn = newer;
-    }
-}
-
 static void join_halves(Item *first, Item *second)
 {
     Insn *low = &first->fetched.insn;
@@ -145,19 +130,54 @@ static void join_halves(Item *first, Item *second)
     }
 }
 
+static void join_comparison(Item *first, Item *second)
+{
+    Insn *compare = &first->fetched.insn;
+    const Insn *copy = &second->fetched.insn;
+    if (first->role == ITEM_RUN && second->role == ITEM_RUN && copy->op == OP_VMRS_FLAGS &&
+        (compare->op == OP_VCMP || compare->op == OP_VCMP_ZERO) && compare->width >= WIDTH_32 &&
+        compare->cond == COND_AL && copy->cond == COND_AL) {
+        compare->set_flags = true;
+        second->role = ITEM_SKIP;
+    }
+}
+
+/* Compilers put other work between a comparison and its branch. Moved down, the two can be fused.
+ */
+static void put_off_comparison(Item *first, const Item *end)
+{
+    const Insn *compare = &first->fetched.insn;
+    RegisterSet operands = register_set(compare->rn) | register_set(compare->rm);
+    if (first->role != ITEM_RUN || (compare->op != OP_CMP && compare->op != OP_CMN) ||
+        compare->cond != COND_AL || compare->operand > OPERAND_REG || operands & 1u << REG_PC)
+        return;
+    Item *item = first + 1;
+    for (; item < end && item->role <= ITEM_SKIP && !item_jumps(item); item++) {
+        const Insn *insn = &item->fetched.insn;
+        if (op_unit(insn->op) > UNIT_MULTIPLE || insn->cond != COND_AL ||
+            item->fetched.writes & (operands | SET_FLAGS) || insn_reads(insn) & SET_FLAGS)
+            return;
+    }
+    if (item == first + 1 || item->role != ITEM_RUN || item->fetched.insn.op != OP_B)
+        return;
+    first->role = ITEM_SKIP;
+    for (; item > first; item--)
+        item->compare = compare;
+}
+
 void block_simplify(Block *block)
 {
     drop_dead_flags(block);
-    unsigned written_at[REG_NONE + 1] = {0};
+
     for (unsigned i = 0; i < block->count; i++) {
         Item *item = &block->items[i];
-        if (item->role == ITEM_RUN && !item_jumps(item)) {
+        if (item->role == ITEM_RUN && !item_jumps(item))
             normalise(&item->fetched.insn);
-            order_operands(&item->fetched.insn, written_at);
-        }
-        if (i > 0)
+        if (i > 0) {
             join_halves(item - 1, item);
-        FOR_EACH_REGISTER (reg, item->fetched.writes)
-            written_at[reg] = i + 1;
+            join_comparison(item - 1, item);
+        }
     }
+    for (unsigned i = 0; !block->hand && i < block->count; i++)
+        put_off_comparison(&block->items[i], &block->items[block->count]);
 }

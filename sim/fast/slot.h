@@ -28,7 +28,7 @@ union Slot {
         Handler *run;
         uint32_t imm; /* for a shifted operand, the amount */
         uint8_t rd, rn, rm;
-        uint8_t aux; /* ra, a bit position, a condition, or the address bits that must be 0 */
+        uint8_t aux; /* ra, a bit position or a condition */
     };
     struct {
         const Slot *target;
@@ -53,6 +53,8 @@ union Slot {
 typedef struct SlotInfo {
     Fetched fetched; /* with its Insn as the translator has rewritten it */
     uint8_t count;   /* instructions since the last taken branch */
+    bool vouches;    /* later slots skip their test, so this one must pass its own or leave */
+    Insn owed;       /* a comparison that was put off until its branch; its size is 0 if none was */
 } SlotInfo;
 
 typedef struct Entry {
@@ -77,6 +79,7 @@ typedef struct Cache {
     bool paused;           /* the handlers left only because the budget ran out */
     uint32_t *breakpoints; /* those that the blocks were made around */
     size_t breakpoint_count;
+    uint8_t copies[16][16]; /* for each variant and form, which copy of a handler to use next */
     uint8_t heat[HEAT_COUNTERS];
 } Cache;
 

@@ -16,10 +16,24 @@ ALWAYS_INLINE uint32_t window_offset(const Machine *m, uint32_t address)
     return address - m->memory.window_start;
 }
 
+/* The offset in bytes, halfwords or words. If it is not a whole number of them, the rest ends up in
+ * the top bits, so that one comparison tests both alignment and bounds. */
+ALWAYS_INLINE size_t window_unit(uint32_t offset, unsigned alignment_bits)
+{
+    return rotate_right(offset, alignment_bits);
+}
+
 /* An access may run up to a page past the window, where the shadow is all zeros. */
+ALWAYS_INLINE bool unit_in_window(const Machine *m, size_t unit, unsigned alignment_bits)
+{
+    return LIKELY(unit < m->memory.window_units[alignment_bits]);
+}
+
 ALWAYS_INLINE bool in_window(const Machine *m, uint32_t offset, unsigned must_be_zero)
 {
-    return LIKELY(offset < m->memory.window_size) && LIKELY(!(offset & must_be_zero));
+    if (__builtin_constant_p(must_be_zero) && must_be_zero == 3)
+        return unit_in_window(m, window_unit(offset, 2), 2);
+    return unit_in_window(m, offset, 0) && LIKELY(!(offset & must_be_zero));
 }
 
 /* Whether each of 1, 2, 4 or 8 shadow bytes is `wanted`, once the `ignored` bits are set aside. */
@@ -57,8 +71,9 @@ ALWAYS_INLINE bool words_are_ordinary(const uint8_t *shadow, uint32_t size, bool
 }
 
 /* For an access that has failed the test. The first store to a stack slot or a heap block needs
- * only its shadow changed, and is then tried again. */
-Handler load_missed;
+ * only its shadow changed, and is then tried again. So is an unaligned one that is allowed, with
+ * a handler that does not mind. */
+Handler load_missed, address_missed;
 int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size);
 
 ALWAYS_INLINE int64_t missed(STATE_PARAMETERS, uint32_t offset, uint32_t size, bool store)

@@ -47,6 +47,8 @@ static const Template a32[] = {
     {0x01a0d00b, 0, 1},           /* mov sp, fp */
     {0x01a0e00f, 0, 2},           /* mov lr, pc */
     {0x028fe000, 0x0000000c, 1},  /* adr lr */
+    {0x008ff100, 0x00000007, 1},  /* add pc, pc, rm, lsl #2 */
+    {0x079ff100, 0x00000007, 1},  /* ldr pc, [pc, rm, lsl #2] */
     {0x028f0000, 0x0000703c, 2},  /* adr */
     {0x012fff1e, 0, 5},           /* bx lr */
     {0x012fff10, 0x00000027, 2},  /* bx, blx */

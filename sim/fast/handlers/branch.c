@@ -20,7 +20,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 }
 
 #define BRANCH_KINDS(X)                                                                            \
-    X(B, IMM, PLAIN, COND)                                                                         \
-    X(CBZ, IMM, PLAIN, N) X(CBNZ, IMM, PLAIN, N) X(NOP, IMM, PLAIN, COND) X(NOP, IMM, IF, COND)
+    X(B, IMM, PLAIN, COND_COPY)                                                                    \
+    X(CBZ, IMM, PLAIN, N) X(CBNZ, IMM, PLAIN, N) X(NOP, IMM, PLAIN, COND) X(NOP, IMM, IF, COND_COPY)
 
 INSTANTIATE(branch_kinds, BRANCH_KINDS);

@@ -99,7 +99,7 @@ ALWAYS_INLINE int64_t through_register(STATE_PARAMETERS, bool hand, bool looks_l
     const Entry *entry = find_entry(m->cache, target);
     if (UNLIKELY(!entry->slot || (hand && !entry->hand)))
         return leave(STATE);
-    if (!hand)
+    if (!hand && slot->imm)
         cpu->r[slot->rn] += slot->imm;
     return go_to(STATE_AT(entry->slot), slot->rd);
 }
@@ -122,11 +122,4 @@ int64_t hand_jump_register(STATE_PARAMETERS)
 int64_t hand_return_register(STATE_PARAMETERS)
 {
     return through_register(STATE, true, true);
-}
-
-int64_t jump_table(STATE_PARAMETERS)
-{
-    const Entry *entry = find_entry(m->cache, slot->imm + 2 * m->cpu.r[REG_PC]);
-    return LIKELY(entry->slot && entry->hand >= slot->aux) ? go_to(STATE_AT(entry->slot), slot->rd)
-                                                           : leave(STATE);
 }

@@ -2,12 +2,15 @@
 #include "sim/checks/stack_slots.h"
 #include "sim/exec/step.h"
 #include "sim/fast/handlers/handlers.h"
+#include "sim/fast/kinds.h"
 #include "sim/fast/window.h"
 
 int64_t leave(STATE_PARAMETERS)
 {
     (void)data, (void)shadow;
     const SlotInfo *info = slot_info(m, slot);
+    if (info->owed.size)
+        alu_execute(&m->cpu, info->owed);
     m->cpu.r[REG_PC] = info->fetched.address;
     m->cpu.thumb = info->fetched.thumb;
     m->cpu.it = info->fetched.it;
@@ -69,7 +72,24 @@ int64_t load_missed(STATE_PARAMETERS)
 {
     const Fetched *fetched = &slot_info(m, slot)->fetched;
     bool returns = fetched->insn.op == OP_LDM && fetched->insn.imm & 1u << REG_PC;
-    return fetched->kind == CODE_HAND || returns ? leave(STATE) : execute_in_place(STATE);
+    return fetched->kind == CODE_HAND || returns || slot_info(m, slot)->vouches
+               ? leave(STATE)
+               : execute_in_place(STATE);
+}
+
+int64_t address_missed(STATE_PARAMETERS)
+{
+    const Fetched *fetched = &slot_info(m, slot)->fetched;
+    const Insn *insn = &fetched->insn;
+    if (!m->config.unaligned_library || fetched->kind == CODE_HAND || insn->writeback ||
+        (insn->subtract && insn->operand != OPERAND_IMM))
+        return load_missed(STATE);
+    Handler *tolerant = kinds_find(op_stores(insn->op) ? store_kinds : load_kinds, insn,
+                                   form_of(insn), VARIANT_UNALIGNED);
+    if (!tolerant || tolerant == slot->run)
+        return load_missed(STATE);
+    m->cache->slots[slot - m->cache->slots].run = tolerant;
+    return dispatch(STATE);
 }
 
 int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
@@ -91,20 +111,14 @@ int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
 ALWAYS_INLINE int64_t multiple(STATE_PARAMETERS, bool store)
 {
     Cpu *cpu = &m->cpu;
-    Insn insn = {.rn = slot->rn,
-                 .pre_index = slot->rm & MULTIPLE_BEFORE,
-                 .subtract = slot->rm & MULTIPLE_DECREMENT,
-                 .writeback = slot->rm & MULTIPLE_WRITEBACK};
-    Transfer transfer = transfer_multiple(cpu, insn, slot->aux);
-    uint32_t offset = window_offset(m, transfer.address);
+    uint32_t offset = window_offset(m, cpu->r[slot->rn] + (int8_t)slot->rm), size = 4 * slot->aux;
     if (!in_window(m, offset, 3))
         return load_missed(STATE);
-    if (!words_are_ordinary(shadow + offset, transfer.size, store))
-        return missed(STATE, offset, transfer.size, store);
+    if (!words_are_ordinary(shadow + offset, size, store))
+        return missed(STATE, offset, size, store);
     if (store)
         transfer_store_list(cpu, slot->imm, data + offset);
-    transfer_write_back(cpu, insn, transfer);
-    if (!store)
+    else
         transfer_load_list(cpu, slot->imm, data + offset);
     return dispatch(STATE_AT(slot + 1));
 }

@@ -104,8 +104,7 @@ ALWAYS_INLINE int64_t push(STATE_PARAMETERS, RegisterSet list)
     for (uint32_t i = 0; i < list_length(slot, list); i++)
         if (!can_save(shadow + offset + 4 * i))
             return leave(STATE);
-#pragma GCC unroll 16
-    FOR_EACH_REGISTER (reg, list) {
+    FOR_EACH_LISTED (reg, list) {
         save(m, reg, unset, data + offset, shadow + offset);
         offset += 4;
     }
@@ -129,8 +128,7 @@ ALWAYS_INLINE int64_t pop(STATE_PARAMETERS, RegisterSet list)
             return settle_return(STATE);
     }
     RegisterSet unset = m->progress.checks.unset;
-#pragma GCC unroll 16
-    FOR_EACH_REGISTER (reg, list & ~WITH_PC) {
+    FOR_EACH_LISTED (reg, list & ~WITH_PC) {
         unset = restore(STATE, reg, unset, offset);
         offset += 4;
     }

@@ -7,8 +7,8 @@
 /* Any operation of UNIT_ALU, from its SlotInfo. */
 Handler general_alu;
 
-/* LDM and STM with no pc: imm is the list, aux its length, and rm has these bits. */
-enum { MULTIPLE_BEFORE = 1, MULTIPLE_DECREMENT = 2, MULTIPLE_WRITEBACK = 4 };
+/* LDM and STM with no pc and no writeback: imm is the list, aux its length, and rm the signed
+ * offset of its first word. */
 Handler load_multiple, store_multiple;
 
 /* A NEON operation that stays in registers. rd, rn and rm are vd, vn and vm; aux is the rounding.
@@ -29,9 +29,9 @@ Handler call_hand; /* between hand-written routines */
 /* To rm, plus aux for Thumb, after the `rd` instructions that it counts; adds imm to rn. */
 Handler jump_register, return_register, hand_jump_register, hand_return_register;
 
-/* To imm plus twice r15, which holds the table's entry; rd counts instructions, and aux says
- * that the target must be hand-written. */
-Handler jump_table;
+/* To entry rm of the table at rn, where imm is pc: TBB, TBH, a load of pc, and an addition to it.
+ * rd counts instructions, and aux says that the target must be hand-written. */
+Handler switch_by_byte, switch_by_halfword, switch_by_address, switch_by_position;
 
 /* Push and pop. imm is the list, aux how many words sp moves, and rd counts instructions. In
  * hand-written code they are +1. */

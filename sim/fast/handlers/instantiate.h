@@ -50,6 +50,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         insn.rn = value;
     if (field == FIELD_M)
         insn.rm = value;
+    if (field == FIELD_A)
+        insn.ra = value;
     if (field == FIELD_COND)
         insn.cond = value;
     return insn;
@@ -61,7 +63,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     X(name, a, 0) X(name, a, 1) X(name, a, 2) X(name, a, 3) X(name, a, 4) X(name, a, 5) \
     X(name, a, 6) X(name, a, 7) X(name, a, 8) X(name, a, 9) X(name, a, 10) X(name, a, 11) \
     X(name, a, 12) X(name, a, 13) X(name, a, 14)
-#define EACH_1(X, name) EACH_SECOND(X, name, FROM_SLOT)
+#define EACH_1(X, name) EACH_SECOND(X, name, FROM_SLOT) X(name, FROM_SLOT, 15)
 #define EACH_2(X, name) \
     EACH_SECOND(X, name, 0) EACH_SECOND(X, name, 1) EACH_SECOND(X, name, 2) \
     EACH_SECOND(X, name, 3) EACH_SECOND(X, name, 4) EACH_SECOND(X, name, 5) \
@@ -73,9 +75,14 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
 #define SHAPE_N       EACH_1, FIELD_NONE, FIELD_N
+#define SHAPE_COPY    EACH_1, FIELD_NONE, FIELD_COPY
+#define SHAPE_DN       EACH_1, FIELD_NONE, FIELD_DN
 #define SHAPE_COND    EACH_1, FIELD_NONE, FIELD_COND
 #define SHAPE_D_N     EACH_2, FIELD_D,    FIELD_N
 #define SHAPE_D_M     EACH_2, FIELD_D,    FIELD_M
+#define SHAPE_D_A     EACH_2, FIELD_D,    FIELD_A
+#define SHAPE_D_COPY  EACH_2, FIELD_D,    FIELD_COPY
+#define SHAPE_COND_COPY EACH_2, FIELD_COND, FIELD_COPY
 #define SHAPE_N_M     EACH_2, FIELD_N,    FIELD_M
 #define SHAPE_DN_M    EACH_2, FIELD_DN,   FIELD_M
 #define SHAPE_COND_D  EACH_2, FIELD_COND, FIELD_D

@@ -11,18 +11,23 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     Transfer transfer = transfer_single(cpu, insn);
     bool store = op_stores(insn.op);
     /* The translator has already taken the window's start off a plain offset. */
-    bool biased = insn.operand == OPERAND_IMM && variant == VARIANT_PLAIN;
+    bool biased = insn.operand == OPERAND_IMM && !insn.writeback;
     uint32_t offset = biased ? transfer.address : window_offset(m, transfer.address);
+    unsigned alignment_bits = variant == VARIANT_UNALIGNED || variant == VARIANT_KNOWN ? 0
+                              : transfer.size < 4 ? transfer.size / 2
+                                                  : 2;
+    size_t unit = window_unit(offset, alignment_bits), at = unit << alignment_bits;
 
-    if (!in_window(m, offset, transfer.size == 1 ? 0 : transfer.size == 8 ? 3 : slot->aux))
-        return load_missed(STATE);
-    if (!is_ordinary(shadow + offset, transfer.size, store))
-        return missed(STATE, offset, transfer.size, store);
+    bool known = variant == VARIANT_KNOWN;
+    if (!known && !unit_in_window(m, unit, alignment_bits))
+        return address_missed(STATE);
+    if (!known && !is_ordinary(shadow + at, transfer.size, store))
+        return missed(STATE, at, transfer.size, store);
     if (store)
-        transfer_store(cpu, insn, data + offset);
+        transfer_store(cpu, insn, data + at);
     transfer_write_back(cpu, insn, transfer);
     if (!store)
-        transfer_load(cpu, insn, data + offset);
+        transfer_load(cpu, insn, data + at);
     return dispatch(STATE_AT(slot + 1));
 }
 

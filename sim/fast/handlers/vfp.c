@@ -2,13 +2,32 @@
 #include "sim/fast/handlers/instantiate.h"
 #include "sim/fast/window.h"
 
+/* The PLAIN variant knows only FPSCR's usual state, which makes it a third of the size. */
+static int64_t become_general(STATE_PARAMETERS)
+{
+    const Insn *insn = &slot_info(m, slot)->fetched.insn;
+    m->cache->slots[slot - m->cache->slots].run =
+        kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
+    return dispatch(STATE);
+}
+
+ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
+{
+    Cpu *cpu = &m->cpu;
+    if (variant == VARIANT_PLAIN && UNLIKELY(!fpscr_is_plain(cpu->fpscr)))
+        return become_general(STATE);
+    if (UNLIKELY(!vfp_try_native(cpu, insn)))
+        return variant == VARIANT_FLAGS ? leave(STATE) : execute_in_place(STATE);
+    if (variant == VARIANT_FLAGS)
+        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32});
+    return dispatch(STATE_AT(slot + 1));
+}
+
 ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 {
-    (void)variant;
     Cpu *cpu = &m->cpu;
     if (insn.op != OP_VLDR && insn.op != OP_VSTR)
-        return LIKELY(vfp_try_native(cpu, insn)) ? dispatch(STATE_AT(slot + 1))
-                                                 : execute_in_place(STATE);
+        return compute(STATE, insn, variant);
 
     uint32_t offset = window_offset(m, cpu->r[insn.rn] + insn.imm), size = width_bytes(insn.width);
     bool store = insn.op == OP_VSTR;
@@ -23,18 +42,11 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     return dispatch(STATE_AT(slot + 1));
 }
 
-#define TRANSFER_KINDS(X, op)                                                                      \
-    X(op, SINGLE, PLAIN, N)                                                                        \
-    X(op, DOUBLE, PLAIN, N) X(op, SINGLE, PLAIN, ANY) X(op, DOUBLE, PLAIN, ANY)
-#define DEFINE_BOTH(op) DEFINE_KIND(op, SINGLE, PLAIN, ANY) DEFINE_KIND(op, DOUBLE, PLAIN, ANY)
-#define LIST_BOTH(op) LIST_KIND(op, SINGLE, PLAIN, ANY) LIST_KIND(op, DOUBLE, PLAIN, ANY)
+#define DEFINE_GENERAL(op) EACH_PRECISION(DEFINE_KIND, op, GENERAL, ANY)
+#define LIST_GENERAL(op) EACH_PRECISION(LIST_KIND, op, GENERAL, ANY)
 
 // clang-format off
-VFP_NATIVE_OPS(DEFINE_BOTH)
-TRANSFER_KINDS(DEFINE_KIND, VLDR)
-TRANSFER_KINDS(DEFINE_KIND, VSTR)
-
-const Kind vfp_kinds[] = {
-    TRANSFER_KINDS(LIST_KIND, VLDR) TRANSFER_KINDS(LIST_KIND, VSTR) VFP_NATIVE_OPS(LIST_BOTH) {0}
-};
+VFP_KINDS(DEFINE_KIND)
+VFP_NATIVE_OPS(DEFINE_GENERAL)
+const Kind vfp_kinds[] = {VFP_KINDS(LIST_KIND) VFP_NATIVE_OPS(LIST_GENERAL) {0}};
 // clang-format on

@@ -157,6 +157,7 @@ static bool put_padded(Printer *printer, const Conversion *conversion, const cha
     return true;
 }
 
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
 /* Hands the host's library one conversion, rebuilt from its checked parts. It takes a width, a
  * precision and then one value. */
 static bool put_by_host(Printer *printer, const Conversion *conversion, const char *length, ...)

@@ -2,14 +2,13 @@
  *
  * The guest works in a private folder. The linker sends every call that could open or change a
  * file through a guard here, which fails before a name outside that folder is acted on. */
+#include "cli/scratch.h"
 #include "libc-shim/abi.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/unit/support/choices.h"
 #include "tests/unit/support/host_rig.h"
 
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,15 +41,9 @@ GUARD(rmdir, (const char *path), (guarded(path)))
 GUARD(mkdir, (const char *path, mode_t mode), (guarded(path), mode))
 GUARD(rename, (const char *from, const char *to), (guarded(from), guarded(to)))
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 static void remove_outer(void)
 {
-    nftw(outer, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(AT_FDCWD, outer);
 }
 
 int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
@@ -63,7 +56,7 @@ int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
 
 static void renew_folder(void)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(AT_FDCWD, folder);
     g_autofree char *link = g_build_filename(folder, "way-out", NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0 || symlink(outer, link) != 0)
         g_error("cannot make %s", link);

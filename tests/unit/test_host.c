@@ -1,11 +1,12 @@
 /* Semihosting, the console, confined files, limits and clocks. Expected values are those of the
  * Semihosting 2.0 specification. */
+#include "cli/scratch.h"
 #include "libc-shim/abi.h"
 #include "tests/unit/support/host_rig.h"
 #include "tests/unit/support/suite.h"
 
 #include <errno.h>
-#include <ftw.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -49,15 +50,9 @@ static void enter_folder(void)
     g_file_set_contents("other/lib/shared", "shared", -1, NULL);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 static void leave_folder(void)
 {
-    nftw(top, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(AT_FDCWD, top);
     g_free(top);
 }
 

@@ -1,10 +1,14 @@
 #include "gdbstub/debuggee.h"
 
 #include "gdbstub/condition.h"
+#include "gdbstub/fence.h"
 #include "gdbstub/registers.h"
 
 /* The promise is 256 MB. The rest is for the allocator's waste and the host's own record. */
 enum { HISTORY_BUDGET = 160 << 20 };
+
+/* A range that lasts this long is a loop, and worth fencing in. */
+enum { LONG_RANGE = 5000 };
 
 uint32_t debuggee_read(Debuggee *debuggee, uint32_t address, void *buffer, uint32_t size)
 {
@@ -18,6 +22,12 @@ static uint32_t read_for_condition(void *context, uint32_t address, void *buffer
     return debuggee_read(context, address, buffer, size);
 }
 
+static bool at_fence(const Debuggee *debuggee)
+{
+    return debuggee->fence &&
+           g_hash_table_contains(debuggee->fence, GUINT_TO_POINTER(debuggee->m->cpu.r[REG_PC]));
+}
+
 static bool breakpoint_counts(void *context, const Machine *m)
 {
     Debuggee *debuggee = context;
@@ -25,7 +35,7 @@ static bool breakpoint_counts(void *context, const Machine *m)
         return false;
     const GPtrArray *conditions =
         g_hash_table_lookup(debuggee->conditions, GUINT_TO_POINTER(m->cpu.r[REG_PC]));
-    if (!conditions)
+    if (!conditions || at_fence(debuggee))
         return true;
     ConditionWorld world = {&m->cpu, read_for_condition, debuggee};
     for (unsigned i = 0; i < conditions->len; i++) {
@@ -201,6 +211,29 @@ static bool will_return_to_user(const Machine *m)
     return false;
 }
 
+/* NULL if it stopped only because it came to the fence. */
+static const Stop *run_fenced(Debuggee *debuggee, GHashTable *seen)
+{
+    Machine *m = debuggee->m;
+    debuggee->fence = fence_around(m, seen);
+    g_autoptr(GList) posts = g_hash_table_get_keys(debuggee->fence);
+    g_autoptr(GSList) added = NULL;
+    bool whole = true;
+    for (const GList *post = posts; post; post = post->next) {
+        if (!breakpoint_at(m, GPOINTER_TO_UINT(post->data))) {
+            whole &= breakpoint_add(m, GPOINTER_TO_UINT(post->data));
+            added = g_slist_prepend(added, post->data);
+        }
+    }
+    const Stop *stop = whole ? history_run(debuggee->history, UINT64_MAX) : NULL;
+    if (stop && stop->reason == STOP_BREAKPOINT && at_fence(debuggee))
+        stop = NULL;
+    for (const GSList *post = added; post; post = post->next)
+        breakpoint_remove(m, GPOINTER_TO_UINT(post->data));
+    g_clear_pointer(&debuggee->fence, g_hash_table_unref);
+    return stop;
+}
+
 void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
 {
     prepare_to_run(debuggee);
@@ -212,8 +245,16 @@ void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
     debuggee->stepping_off = true;
     const Stop *stop = history_run(debuggee->history, 1);
     debuggee->stepping_off = false;
-    while (stop->reason == STOP_NONE && *pc >= start && *pc < end)
-        stop = history_run(debuggee->history, 1);
+
+    const Cpu *cpu = &debuggee->m->cpu;
+    const Stop none = {.reason = STOP_NONE};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned steps = 1;
+         stop->reason == STOP_NONE && cpu->r[REG_PC] >= start && cpu->r[REG_PC] < end; steps++) {
+        g_hash_table_add(seen, GUINT_TO_POINTER(cpu->r[REG_PC] | cpu->thumb));
+        stop = steps % LONG_RANGE ? history_run(debuggee->history, 1) : run_fenced(debuggee, seen);
+        stop = stop ? stop : &none;
+    }
 
     /* GDB passes over a call to the library, but not a tail call or the return from a callback. */
     if (users_line && call_stack_depth(&m->calls) <= depth && will_return_to_user(m))

@@ -30,6 +30,7 @@ typedef struct Debuggee {
     void *context;
 
     bool stepping_off; /* the breakpoint under pc does not count */
+    GHashTable *fence; /* addresses that stop it whatever their conditions; usually NULL */
 
     Stop stop;   /* the latest */
     bool edited; /* since then */

@@ -14,8 +14,9 @@ struct Stub {
     StubConfig config;
     Frames *frames;
     Connection connection;
-    bool extended; /* the client stays when the program ends */
-    bool awaited;  /* the client is waiting for the program to stop, so it takes console packets */
+    bool extended;        /* the client stays when the program ends */
+    bool symbols_settled; /* it has opened the symbols, or has been told that it should */
+    bool awaited; /* the client is waiting for the program to stop, so it takes console packets */
 
     /* The current run. */
     Debuggee *debuggee; /* NULL if there is none */

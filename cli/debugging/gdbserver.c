@@ -31,9 +31,6 @@ static bool serve_socket(const Service *service, uint16_t port, const char *path
         return false;
     }
     g_autofree char *place = path ? terminal_safe(path) : g_strdup_printf("127.0.0.1:%u", port);
-    const char *sysroot = image_sysroot(service->image);
-    if (sysroot)
-        terminal_error("note: for the libraries' symbols, tell GDB: set sysroot %s", sysroot);
     fprintf(stderr, "Listening on %s\nIn GDB: target extended-remote %s\n", place, place);
     serve_first_client(service->stub, listener);
     if (path)
@@ -89,6 +86,11 @@ int command_gdbserver(int argc, char **argv)
     if (!service_open(&service, config))
         return EXIT_CANNOT_START;
 
+    const char *sysroot = image_sysroot(service.image);
+    if (sysroot)
+        terminal_error(
+            "note: for the libraries' symbols, tell GDB once it has connected: set sysroot %s",
+            sysroot);
     interrupt_catch();
     if (stdio)
         stub_serve(service.stub, STDIN_FILENO, STDOUT_FILENO);

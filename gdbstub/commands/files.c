@@ -36,6 +36,7 @@ bool answer_open(Stub *stub, Packet *packet, GString *reply)
         return refuse(reply, FILEIO_EROFS);
     if (g_strcmp0(name, stub->config.symbols_name) != 0)
         return refuse(reply, FILEIO_ENOENT);
+    stub->symbols_settled = true;
     g_string_printf(reply, "F%x", THE_DESCRIPTOR);
     return true;
 }

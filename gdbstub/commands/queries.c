@@ -7,6 +7,24 @@ static bool is_linux_program(const Stub *stub)
     return image_runtime(stub->config.image) == RUNTIME_LINUX;
 }
 
+/* GDB offers this once it has symbols. If those came from the user's own file, its frames will be
+ * guesses. */
+bool answer_symbol_offer(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply G_GNUC_UNUSED)
+{
+    const CodeMap *code = image_code(stub->config.image);
+    bool hand_written = false;
+    for (size_t i = 0; i < code->range_count; i++)
+        hand_written |= code->ranges[i].kind == CODE_HAND;
+    if (hand_written && stub->config.symbols && !stub->symbols_settled) {
+        g_autofree char *note = g_strdup_printf(
+            "armlet: note: for exact frames and typed labels, tell GDB: file target:%s\n",
+            stub->config.symbols_name);
+        stub_say(stub, note);
+    }
+    stub->symbols_settled = true;
+    return true;
+}
+
 bool answer_supported(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
 {
     /* Without vContSupported, GDB steps by planting breakpoints. */

@@ -42,7 +42,7 @@ static const struct Row {
     {"H", NULL, 0, "OK"},             /* there is one thread to choose, */
     {"T", NULL, NEEDS_PROGRAM, "OK"}, /* and it is alive */
     {"qAttached", NULL, 0, "0"},      /* so that quitting kills the program */
-    {"qSymbol:", NULL, 0, "OK"},
+    {"qSymbol:", answer_symbol_offer, 0, NULL},
 
     {"qSupported", answer_supported, 0, NULL},
     {"QStartNoAckMode", answer_no_acknowledgements, WHOLE, NULL},

@@ -69,6 +69,25 @@ def test_conditions_and_steps_are_the_stubs_work(folder):
     assert output.count("Packet received: T05") < 20
 
 
+@pytest.mark.parametrize("state", ["-marm", "-mthumb"])
+def test_a_long_line_is_left_by_paths_that_it_had_not_taken(folder, state):
+    source = """
+        volatile int i, seen;
+        void late(void) { seen = i; }
+        int main(void)
+        {
+            for (i = 0; i < 99999; i++) { if (i == 30000) late(); if (i == 60000) goto out; }
+            i = -1;
+        out:
+            return 0;
+        }
+    """
+    commands = "break 5; continue; delete; step; p i; finish; next; p i"
+    output = debug(folder, source, commands, f"--cflags={state}", name="prog.c")
+    assert values(output) == ["30000", "60000"] and "late () at prog.c:2" in output
+    assert re.search(r"^[578]\t", output.split("$1")[1], re.M) and "i = -1" not in output
+
+
 def test_a_false_condition_does_not_hide_a_watchpoint(folder):
     output = debug(folder, SUM, "break store if $r4 == 99; watch total; continue; p total")
     assert values(output) == ["1"]
@@ -88,10 +107,10 @@ def test_running_backwards(folder, source):
     output = debug(
         folder,
         source,
-        "tbreak done; continue; reverse-next; p $r1; watch total; reverse-continue; p $pc == &store;"
-        "p total; delete; reverse-finish; p $pc == &call; p $r4; tbreak back if $r4 == 2;"
-        "reverse-continue; p total; reverse-step; p $pc == &leave; reverse-continue; p $pc;"
-        "continue",
+        "tbreak done; continue; reverse-next; p $r1; watch total; reverse-continue;"
+        "p $pc == &store; p total; delete; reverse-finish; p $pc == &call; p $r4;"
+        "tbreak back if $r4 == 2; reverse-continue; p total; reverse-step; p $pc == &leave;"
+        "reverse-continue; p $pc; continue",
     )
     assert values(output) == ["15", "1", "10", "1", "5", "3", "1", "<main>"]
     assert "No more reverse-execution history" in output

@@ -42,6 +42,15 @@ def test_stdio_carries_the_symbols_and_the_console(folder):
     output = merged(folder, GDB, *commands, stdin="30 12\n")
     assert values(output) == ["30"]
     assert "Number? sum 42\n" in output and "exited normally" in output
+    assert "note" not in output
+
+
+def test_a_gdb_that_brings_its_own_file_is_told_of_the_better_one(folder):
+    folder.armlet("build", folder.write("prog.s", SUM), "-o", "prog")
+    target = f"target remote | {shlex.quote(str(ARMLET))} gdbserver --stdio prog"
+    advice = "file target:/armlet/prog.elf"
+    output = merged(folder, GDB, "prog", *batch(f"{target}; {advice}; break done; c; p total"))
+    assert f"tell GDB: {advice}\n" in output and values(output) == ["15"]
 
 
 def test_tcp_is_on_loopback_and_detaching_lets_the_program_finish(folder):
@@ -94,6 +103,14 @@ def test_packets_with_no_program(folder):
     bodies = [b"!", b"vKill;1", b"g", b"c", b"bs", b"D", b"?", b"vRun;", b"s"]
     answers = [answer[:3] for answer in replies(folder, b"".join(map(packet, bodies)))]
     assert answers == ["OK", "OK", "E01", "E01", "E01", "E01", "W00", "T05", "T05"]
+
+
+def test_a_step_leaves_a_breakpoint_and_a_continue_does_not(folder):
+    (pc,) = replies(folder, packet(b"pf"))
+    address = int.from_bytes(bytes.fromhex(pc), "little")
+    bodies = [b"Z0,%x,4" % address, b"c", b"pf", b"s", b"pf"]
+    _, _, after_continue, _, after_step = replies(folder, b"".join(map(packet, bodies)))
+    assert after_continue == pc != after_step
 
 
 @pytest.mark.parametrize("last_words", [b"$m80", packet(b"c")], ids=["mid-packet", "running"])

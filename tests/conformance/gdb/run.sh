@@ -38,13 +38,20 @@ set GDB gdb-multiarch
 set INTERNAL_GDBFLAGS {-nw -nx -iex "set height 0" -iex "set width 0" -iex "set osabi none"\
  -iex "set exec-file-mismatch off" -iex "set sysroot /"}
 END
-rm -f gdb.sum
-# The ignored script tests GDB's own `record save` without asking whether the board has it.
-DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/testsuite" --target_board "armlet armlet/-mthumb" \
-    --ignore finish-precsave.exp "$@" >runtest.out 2>&1 || true
 
-grep -E '^(# of|.*=== gdb Summary)' gdb.sum
-if grep -E '^(FAIL|UNRESOLVED|ERROR):' gdb.sum || ! grep -q '^PASS:' gdb.sum; then
-    echo "See $PWD/gdb.log." >&2
-    exit 1
-fi
+status=0
+for board in armlet armlet/-mthumb; do
+    results=$PWD/$(basename "$board" | tr -d -)
+    rm -rf "$results"
+    mkdir "$results"
+    # The ignored script tests GDB's own `record save` without asking whether the board has it.
+    DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/testsuite" --target_board "$board" \
+        --outdir "$results" --ignore finish-precsave.exp "$@" >"$results/output" 2>&1 || true
+    echo "$board: see $results/gdb.log"
+    grep '^# of' "$results/gdb.sum"
+    if grep -E '^(FAIL|UNRESOLVED|ERROR):' "$results/gdb.sum" ||
+        ! grep -q '^PASS:' "$results/gdb.sum"; then
+        status=1
+    fi
+done
+exit $status

@@ -246,12 +246,10 @@ void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
     const Stop *stop = history_run(debuggee->history, 1);
     debuggee->stepping_off = false;
 
-    const Cpu *cpu = &debuggee->m->cpu;
     const Stop none = {.reason = STOP_NONE};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned steps = 1;
-         stop->reason == STOP_NONE && cpu->r[REG_PC] >= start && cpu->r[REG_PC] < end; steps++) {
-        g_hash_table_add(seen, GUINT_TO_POINTER(cpu->r[REG_PC] | cpu->thumb));
+    for (unsigned steps = 1; stop->reason == STOP_NONE && *pc >= start && *pc < end; steps++) {
+        g_hash_table_add(seen, GUINT_TO_POINTER(*pc | m->cpu.thumb));
         stop = steps % LONG_RANGE ? history_run(debuggee->history, 1) : run_fenced(debuggee, seen);
         stop = stop ? stop : &none;
     }

@@ -97,6 +97,21 @@ static bool read_body(Connection *connection)
     return high == sum >> 4 && low == (sum & 15);
 }
 
+/* GDB repeats its first packet every two seconds, and building the program may take longer than
+ * that. An answer to each copy would put it out of step. */
+static void skip_repeats(Connection *connection)
+{
+    Packet unread = {connection->unread + connection->start, connection->unread + connection->end};
+    for (;;) {
+        while (packet_take(&unread, "-"))
+            continue;
+        connection->start = unread.at - connection->unread;
+        if (!packet_take(&unread, "$") || !packet_take(&unread, connection->received->str) ||
+            !packet_take(&unread, "#") || !packet_hex(&unread, &(uint8_t){0}, 1))
+            return;
+    }
+}
+
 bool connection_receive(Connection *connection, Packet *packet)
 {
     while (find_packet(connection)) {
@@ -105,6 +120,8 @@ bool connection_receive(Connection *connection, Packet *packet)
             write_all(connection, intact ? "+" : "-", 1);
         GString *body = connection->received;
         if (intact && body->len <= MAX_PACKET) {
+            if (g_str_has_prefix(body->str, "qSupported"))
+                skip_repeats(connection);
             *packet = (Packet){body->str, body->str + body->len};
             return true;
         }

@@ -99,6 +99,11 @@ def test_bad_packets_get_errors(folder):
     assert re.fullmatch("[0-9a-f]{8}", answers[-2]) and answers[-1] == answers[-2]
 
 
+def test_a_greeting_that_gdb_repeated_while_it_waited_is_answered_once(folder):
+    stream = b"+" + packet(b"qSupported:swbreak+") * 4 + b"--+" + packet(b"vMustReplyEmpty")
+    assert [answer[:10] for answer in replies(folder, stream)] == ["PacketSize", ""]
+
+
 def test_packets_with_no_program(folder):
     bodies = [b"!", b"vKill;1", b"g", b"c", b"bs", b"D", b"?", b"vRun;", b"s"]
     answers = [answer[:3] for answer in replies(folder, b"".join(map(packet, bodies)))]

@@ -40,14 +40,15 @@ set INTERNAL_GDBFLAGS {-nw -nx -iex "set height 0" -iex "set width 0" -iex "set 
 END
 
 status=0
-for board in armlet armlet/-mthumb; do
-    results=$PWD/$(basename "$board" | tr -d -)
+for STATE in arm thumb; do
+    export STATE
+    results=$PWD/$STATE
     rm -rf "$results"
     mkdir "$results"
     # The ignored script tests GDB's own `record save` without asking whether the board has it.
-    DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/testsuite" --target_board "$board" \
+    DEJAGNU=/dev/null runtest --tool gdb --srcdir "$PWD/testsuite" --target_board armlet \
         --outdir "$results" --ignore finish-precsave.exp "$@" >"$results/output" 2>&1 || true
-    echo "$board: see $results/gdb.log"
+    echo "$STATE: see $results/gdb.log"
     grep '^# of' "$results/gdb.sum"
     if grep -E '^(FAIL|UNRESOLVED|ERROR):' "$results/gdb.sum" ||
         ! grep -q '^PASS:' "$results/gdb.sum"; then

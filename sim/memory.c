@@ -102,6 +102,28 @@ static void list_add(Memory *mem, PageList *list, uint32_t address)
     list->addresses[list->count++] = address & ~OFFSET_MASK;
 }
 
+static uint8_t any_byte(uint64_t word)
+{
+    word |= word >> 32;
+    word |= word >> 16;
+    return (uint8_t)(word | word >> 8);
+}
+
+static ShadowSummary summarise(const uint8_t *shadow, uint32_t size)
+{
+    uint64_t any = 0, missing = 0, word;
+    for (; size >= sizeof word; size -= sizeof word, shadow += sizeof word) {
+        memcpy(&word, shadow, sizeof word);
+        any |= word;
+        missing |= ~word;
+    }
+    for (; size > 0; size--, shadow++) {
+        any |= *shadow;
+        missing |= (uint8_t) ~*shadow;
+    }
+    return (ShadowSummary){.all = ~any_byte(missing), .any = any_byte(any)};
+}
+
 /* Returns the bits that any byte had. */
 static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
 {
@@ -116,9 +138,7 @@ static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsign
         any |= *shadow;
         *shadow = (*shadow & ~clear) | set;
     }
-    for (unsigned half = 32; half >= 8; half /= 2)
-        any |= any >> half;
-    return any & 0xff;
+    return any_byte(any);
 }
 
 static Page *find_page(const Memory *mem, uint32_t address)
@@ -260,11 +280,13 @@ ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
     ShadowSummary summary = {.all = wraps ? 0 : 0xff};
     FOR_EACH_PIECE (piece, address, size) {
         const Page *page = touch_page(mem, piece.address);
-        for (uint32_t i = 0; i < piece.size; i++) {
-            uint8_t bits = page ? page->shadow[piece.offset + i] : 0;
-            summary.all &= bits;
-            summary.any |= bits;
+        if (!page) {
+            summary.all = 0;
+            continue;
         }
+        ShadowSummary part = summarise(page->shadow + piece.offset, piece.size);
+        summary.all &= part.all;
+        summary.any |= part.any;
     }
     return summary;
 }

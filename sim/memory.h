@@ -93,14 +93,14 @@ uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t si
 static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t size,
                                 uint8_t required, uint8_t forbidden)
 {
-    const uint64_t each_byte = UINT64_MAX / 0xff;
+
     uint32_t offset = address - mem->window_start;
     if (offset >= mem->window_size || size - 1 >= mem->window_size - offset)
         return false;
     for (const uint8_t *shadow = mem->window_shadow + offset;; shadow += 8, size -= 8) {
         uint64_t wrong;
         __builtin_memcpy(&wrong, shadow, sizeof wrong);
-        wrong = (wrong & (required | forbidden) * each_byte) ^ required * each_byte;
+        wrong = (wrong & EACH_BYTE(required | forbidden)) ^ EACH_BYTE(required);
         if (size <= 8)
             return wrong << (64 - 8 * size) == 0;
         if (wrong)

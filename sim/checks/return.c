@@ -37,7 +37,7 @@ static bool is_run_into(const Machine *m, uint32_t address)
     Insn before;
     if (code_kind(&m->config.code, address - 2) != CODE_HAND || !decode_before(m, address, &before))
         return false;
-    bool jumps = op_unit(before.op) == UNIT_BRANCH || insn_writes(&before) & 1u << REG_PC;
+    bool jumps = insn_writes(&before) & 1u << REG_PC;
     return before.cond != COND_AL || !(jumps || before.op == OP_SVC);
 }
 

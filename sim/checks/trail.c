@@ -62,7 +62,7 @@ static Span span_around(const Machine *m, uint32_t address)
 
 static bool may_jump(const Insn *insn)
 {
-    return op_unit(insn->op) == UNIT_BRANCH || insn_writes(insn) & 1u << REG_PC;
+    return insn_writes(insn) & 1u << REG_PC;
 }
 
 static void collect(const Machine *m, Span span, Trail *trail)

@@ -64,7 +64,7 @@ bool access_permitted(Machine *m, uint32_t address, uint32_t size, Access access
 
 static bool aligned(Machine *m, uint32_t address, uint32_t size, Access access, Alignment alignment)
 {
-    if (alignment.bytes <= 1 || address % alignment.bytes == 0)
+    if (alignment.bytes <= 1 || (address & (alignment.bytes - 1u)) == 0)
         return true;
     if (!alignment.always && m->config.unaligned_library && !step_is_hand(m))
         return true;

@@ -50,7 +50,7 @@ bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched)
         mem_mark(&m->memory, fetched->address, insn.size, SHADOW_DECODED, 0);
 
     fetched->insn = insn;
-    fetched->writes = insn_writes(&insn) | (op_unit(insn.op) == UNIT_BRANCH ? 1u << REG_PC : 0);
+    fetched->writes = insn_writes(&insn);
     const CodeRange *range = code_range(&m->config.code, address);
     fetched->kind = range ? range->kind : CODE_LIBRARY;
     if (range && range->kind == CODE_HAND) {

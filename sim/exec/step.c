@@ -93,7 +93,7 @@ static const Fetched *fetch_next(Machine *m)
 {
     const Cpu *cpu = &m->cpu;
     uint32_t pc = cpu->r[REG_PC];
-    Fetched *entry = &m->step->recent[(pc >> 2 ^ pc >> 9 ^ (pc & 2) << 5) % RECENT_COUNT];
+    Fetched *entry = &m->step->recent[(pc >> 2 ^ pc >> 10 ^ (pc & 2) << 6) % RECENT_COUNT];
     bool known = entry->insn.size && entry->address == pc && entry->thumb == cpu->thumb &&
                  entry->it == cpu->it && !entry->on_stack;
     if (!m->progress.checks.ran_off && (known || fetch(m, pc | cpu->thumb, cpu->it, entry)))

@@ -5,7 +5,7 @@
 
 #include "sim/exec/branch.h"
 
-enum { RECENT_COUNT = 128 };
+enum { RECENT_COUNT = 256 };
 
 typedef struct Step {
     const Fetched *current; /* NULL between instructions */

@@ -69,6 +69,20 @@ static void emit_multiple(Emitter *e, Insn insn)
         emit_move_of_base(e, (Insn){.rn = insn.rn, .rm = REG_NONE, .imm = from_zero.new_base});
 }
 
+static void emit_vfp(Emitter *e, const Insn *insn);
+
+/* Compilers write a load that moves its base as a VLDM of one register. */
+static bool emit_as_single(Emitter *e, Insn insn, uint32_t offset)
+{
+    if (op_unit(insn.op) != UNIT_VFP || insn.imm > 8 || insn.vd % insn.imm)
+        return false;
+    insn.op = insn.op == OP_VLDM ? OP_VLDR : OP_VSTR;
+    insn.width = insn.imm == 8 ? WIDTH_64 : WIDTH_32;
+    insn.imm = offset;
+    emit_vfp(e, &insn);
+    return true;
+}
+
 static void emit_vector_transfer(Emitter *e, const Insn *insn)
 {
     if (e->block->hand && insn->rn == REG_SP) { /* the stack's checks must see it */
@@ -76,13 +90,21 @@ static void emit_vector_transfer(Emitter *e, const Insn *insn)
         return;
     }
     bool is_neon = op_unit(insn->op) == UNIT_NEON;
-    uint32_t distance = is_neon ? insn->imm : 4 * insn->amount;
-    Slot *slot = emit(e, vector_transfer_handler(insn), insn);
-    slot->rd = insn->vd;
-    slot->imm = !insn->writeback || insn->rm != REG_NONE ? 0
-                : insn->subtract                         ? -distance
-                                                         : distance;
-    slot->aux = (is_neon ? neon_alignment(insn).bytes : 4) - 1;
+    uint32_t distance = is_neon ? insn->imm : (insn->subtract ? -4u : 4u) * insn->amount;
+    Insn access = *insn;
+    access.writeback = false;
+    access.rm = REG_NONE;
+    if (!emit_as_single(e, access, insn->subtract ? distance : 0)) {
+        Slot *slot = emit(e, vector_transfer_handler(insn), &access);
+        slot->rd = insn->vd;
+        slot->imm = insn->subtract ? distance : 0;
+        slot->aux = (is_neon ? neon_alignment(insn).bytes : 4) - 1;
+    }
+    if (insn->writeback)
+        emit_move_of_base(e, (Insn){.rn = insn->rn,
+                                    .rm = insn->rm,
+                                    .operand = insn->rm == REG_NONE ? OPERAND_IMM : OPERAND_REG,
+                                    .imm = distance});
 }
 
 static void emit_neon(Emitter *e, const Insn *insn)

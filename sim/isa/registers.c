@@ -1,12 +1,6 @@
 /* Which registers and flags a decoded instruction uses. */
 #include "sim/isa/insn.h"
 
-/* Empty for REG_NONE. */
-static RegisterSet set_of(unsigned reg)
-{
-    return 1U << reg & 0xffff;
-}
-
 RegisterSet condition_reads(Condition cond)
 {
     static const RegisterSet by_pair[] = {
@@ -21,11 +15,11 @@ RegisterSet condition_reads(Condition cond)
 RegisterSet insn_reads(const Insn *insn)
 {
     unsigned uses = op_uses(insn->op);
-    RegisterSet set = set_of(insn->rn) | set_of(insn->rm);
+    RegisterSet set = register_set(insn->rn) | register_set(insn->rm);
     if (uses & READS_RD)
-        set |= set_of(insn->rd);
+        set |= register_set(insn->rd);
     if (uses & READS_RA || insn->operand == OPERAND_SHIFTED_BY_REG)
-        set |= set_of(insn->ra);
+        set |= register_set(insn->ra);
     if (uses & READS_CARRY || (insn->operand == OPERAND_SHIFTED && insn->shift == SHIFT_RRX))
         set |= SET_C;
     if (insn->op == OP_STM)
@@ -50,15 +44,15 @@ RegisterSet insn_writes(const Insn *insn)
     unsigned uses = op_uses(insn->op);
     RegisterSet set = flags_written(insn);
     if (!(uses & KEEPS_RD))
-        set |= set_of(insn->rd);
+        set |= register_set(insn->rd);
     if (uses & WRITES_RA)
-        set |= set_of(insn->ra);
+        set |= register_set(insn->ra);
     if (insn->writeback)
-        set |= set_of(insn->rn);
+        set |= register_set(insn->rn);
     if (insn->op == OP_LDM || insn->op == OP_CLRM)
         set |= insn->imm;
     if (insn->op == OP_BL || insn->op == OP_BLX)
-        set |= set_of(REG_LR);
+        set |= register_set(REG_LR);
     if (op_unit(insn->op) == UNIT_BRANCH)
         set |= register_set(REG_PC);
     if (op_unit(insn->op) >= UNIT_VFP && insn_writes_d8_d15(insn))

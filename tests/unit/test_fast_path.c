@@ -57,6 +57,10 @@ static const Template a32[] = {
     {0x0afffff0, 0x0000000f, 6},  /* b backwards */
     {0x0e000a00, 0x00bff1cf, 4},  /* VFP */
     {0x0d8a0a00, 0x0010f107, 2},  /* vldr, vstr */
+    {0x0caa0a00, 0x0010f107, 2},  /* vldm, vstm */
+    {0x0d2a0b00, 0x0010f007, 1},  /* downwards */
+    {0x0ef1fa10, 0, 2},           /* vmrs */
+    {0x0eb40a40, 0x0001f187, 2},  /* vcmp */
     {0x0d2d8b02, 0, 1},           /* vpush */
     {0x0cbd8b02, 0, 1},           /* vpop */
     {0, 0x0fffffff, 4},

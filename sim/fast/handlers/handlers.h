@@ -15,8 +15,8 @@ Handler load_multiple, store_multiple;
  */
 Handler *neon_handler(const Insn *insn);
 
-/* VLDM, VSTM, or a NEON load or store. rd is vd; rm and imm are added to rn; aux has the address
- * bits that must be 0. */
+/* VLDM, VSTM, or a NEON load or store, at rn + imm with no writeback. rd is vd, and aux has the
+ * address bits that must be 0. */
 Handler *vector_transfer_handler(const Insn *insn);
 
 /* +1. Calls set lr to imm. Those by register take the target from rm. */

@@ -4,8 +4,8 @@
 #include "sim/fast/window.h"
 
 typedef enum Layout {
-    LAYOUT_PLAIN,      /* a copy, at rn */
-    LAYOUT_BELOW,      /* a copy that ends at rn */
+    LAYOUT_PLAIN, /* a copy */
+
     LAYOUT_STRUCTURES, /* as the SlotInfo says */
 } Layout;
 
@@ -20,14 +20,13 @@ ALWAYS_INLINE bool bytes_are_ordinary(const uint8_t *shadow, uint32_t size, bool
 ALWAYS_INLINE int64_t transfer(STATE_PARAMETERS, Layout layout, uint32_t size, bool store)
 {
     Cpu *cpu = &m->cpu;
-    uint32_t base = cpu->r[slot->rn], moved = base + cpu->r[slot->rm] + slot->imm;
-    uint32_t offset = window_offset(m, layout == LAYOUT_BELOW ? moved : base);
+
+    uint32_t offset = window_offset(m, cpu->r[slot->rn] + slot->imm);
     if (!in_window(m, offset, slot->aux))
         return load_missed(STATE);
     if (!bytes_are_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
 
-    cpu->r[slot->rn] = moved;
     if (layout == LAYOUT_STRUCTURES)
         neon_move_data(cpu, &slot_info(m, slot)->fetched.insn, data + offset);
     else if (store)
@@ -41,7 +40,7 @@ ALWAYS_INLINE int64_t transfer(STATE_PARAMETERS, Layout layout, uint32_t size, b
 // clang-format off
 #define TRANSFERS(X) \
     X(PLAIN, 4) X(PLAIN, 8) X(PLAIN, 16) X(PLAIN, 24) X(PLAIN, 32) X(PLAIN, 0) \
-    X(BELOW, 4) X(BELOW, 8) X(BELOW, 16) X(BELOW, 24) X(BELOW, 32) X(BELOW, 0) X(STRUCTURES, 0)
+     X(STRUCTURES, 0)
 // clang-format on
 
 #define DEFINE_HANDLER(name, layout, bytes, store)                                                 \
@@ -65,7 +64,7 @@ static const struct {
 Handler *vector_transfer_handler(const Insn *insn)
 {
     bool copies = op_unit(insn->op) == UNIT_VFP || insn->op <= OP_NEON_VLD1;
-    Layout layout = !copies ? LAYOUT_STRUCTURES : insn->subtract ? LAYOUT_BELOW : LAYOUT_PLAIN;
+    Layout layout = copies ? LAYOUT_PLAIN : LAYOUT_STRUCTURES;
     size_t i = 0;
     while (pairs[i].layout != layout || (pairs[i].bytes != insn->imm && pairs[i].bytes != 0))
         i++;

@@ -37,11 +37,6 @@ typedef struct Shifted {
     bool carry;
 } Shifted;
 
-ALWAYS_INLINE uint32_t rotate_right(uint32_t value, unsigned amount)
-{
-    return value >> (amount & 31) | value << (-amount & 31);
-}
-
 /* Shift_C(), for amounts from 1 to 63. */
 ALWAYS_INLINE Shifted shift_with_carry(uint32_t value, Shift shift, unsigned amount, bool carry)
 {

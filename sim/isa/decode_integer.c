@@ -1,11 +1,6 @@
 /* The integer tables, and their actions. Names in CamelCase are the manual's pseudocode. */
 #include "sim/isa/decoding.h"
 
-static uint32_t rotate_right(uint32_t value, unsigned amount)
-{
-    return value >> (amount & 31) | value << (-amount & 31);
-}
-
 static uint32_t sign_extend(uint32_t value, unsigned bits)
 {
     uint32_t sign = 1U << (bits - 1);

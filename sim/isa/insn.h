@@ -16,6 +16,11 @@ typedef enum Operand {
 
 typedef enum Shift { SHIFT_LSL, SHIFT_LSR, SHIFT_ASR, SHIFT_ROR, SHIFT_RRX } Shift;
 
+static inline uint32_t rotate_right(uint32_t value, unsigned amount)
+{
+    return value >> (amount & 31) | value << (-amount & 31);
+}
+
 /* rd, rn, rm and ra name core registers only, and are REG_NONE where unused. Where the manual
  * reads Align(PC, 4), the decoder takes the difference off imm, so that pc has one value. */
 typedef struct Insn {

@@ -220,22 +220,35 @@ static void invalidate(Memory *mem, Page *page, Piece piece, unsigned clear)
         mem->decoded_changed = true;
 }
 
+/* The first piece from here on whose page exists. A heap is mapped at every start, and is vast. */
+static Piece skip_untouched(const Memory *mem, Piece piece)
+{
+    enum { TABLE_SHIFT = MEM_PAGE_BITS + TABLE_BITS };
+    while (piece.size && !find_page(mem, piece.address)) {
+        uint64_t table = piece.address >> TABLE_SHIFT, beyond = (table + 1) << TABLE_SHIFT;
+        piece = mem->directory[table]
+                    ? next_piece(piece)
+                    : piece_at(beyond < piece.end ? beyond : piece.end, piece.end);
+    }
+    return piece;
+}
+
+#define FOR_EACH_TOUCHED(piece, mem, start, last)                                                  \
+    for (Piece piece = skip_untouched(mem, first_piece(start, (uint64_t)(last) - (start) + 1));    \
+         piece.size; piece = skip_untouched(mem, next_piece(piece)))
+
 void pages_refresh_permissions(Memory *mem, uint32_t start, uint32_t last)
 {
-    FOR_EACH_PIECE (piece, start, (uint64_t)last - start + 1) {
+    FOR_EACH_TOUCHED (piece, mem, start, last) {
         Page *page = find_page(mem, piece.address);
-        if (page) {
-            invalidate(mem, page, piece, PERMISSION_BITS);
-            grant_permissions(mem, page, piece, false);
-        }
+        invalidate(mem, page, piece, PERMISSION_BITS);
+        grant_permissions(mem, page, piece, false);
     }
 }
 
 void pages_clear(Memory *mem, uint32_t start, uint32_t last)
 {
-    FOR_EACH_PIECE (piece, start, (uint64_t)last - start + 1) {
-        if (!find_page(mem, piece.address))
-            continue;
+    FOR_EACH_TOUCHED (piece, mem, start, last) {
         Page *page = page_to_change(mem, piece.address);
         invalidate(mem, page, piece, STATE_BITS);
         memset(page->data + piece.offset, 0, piece.size);

@@ -7,7 +7,7 @@ import junitparser
 import pytest
 import tap.parser
 from conftest import ARMLET
-from coursework import doubler, doubling_suite, program, results, summaries
+from submissions import doubler, doubling_suite, program, results, summaries
 
 AWKWARD = '=a,"b" <&> # TODO\n\x1b[2J\udcff\uffff\''
 

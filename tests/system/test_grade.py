@@ -13,7 +13,7 @@ from pathlib import Path
 import pexpect
 import pytest
 from conftest import ARMLET
-from coursework import doubler, doubling_suite, program, results
+from submissions import doubler, doubling_suite, program, results
 
 SPIN = "spin: add r1, r1, #1; b spin"
 

@@ -2,7 +2,7 @@
 import os
 
 import pytest
-from coursework import doubler, doubling_suite, results
+from submissions import doubler, doubling_suite, results
 
 SECRET = "zq7secret"
 TELLER = """

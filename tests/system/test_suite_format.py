@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from conftest import ROOT
-from coursework import doubler, doubling_suite, program, results, summaries
+from submissions import doubler, doubling_suite, program, results, summaries
 
 STORED = ROOT / "tests" / "system" / "suite-format-1"
 ECHO = """

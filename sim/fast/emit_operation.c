@@ -129,7 +129,10 @@ static void emit_vfp(Emitter *e, const Insn *insn)
     Handler *handler = NULL;
     if (insn->width >= WIDTH_32 || insn->op == OP_VMRS_FLAGS) {
         Variant variant = insn->set_flags ? VARIANT_FLAGS : VARIANT_PLAIN;
-        handler = kinds_choose(vfp_kinds, insn, emit_wish(e, form_of(insn), variant));
+        Wish wish = emit_wish(e, form_of(insn), variant);
+        handler = kinds_choose(vfp_kinds, insn, wish);
+        if (!handler)
+            handler = fused_handler(insn, wish);
         if (!handler)
             handler = kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
     }

@@ -150,7 +150,13 @@ typedef enum Field {
     EACH_PRECISION(X, VMUL, PLAIN, COPY)  EACH_PRECISION(X, VMLA, PLAIN, COPY) \
     EACH_PRECISION(X, VMLS, PLAIN, COPY)  EACH_PRECISION(X, VNMLS, PLAIN, COPY) \
     EACH_PRECISION(X, VMOV, PLAIN, COPY)  EACH_PRECISION(X, VDIV, PLAIN, ANY) \
+    EACH_PRECISION(X, VNMUL, PLAIN, ANY)  EACH_PRECISION(X, VSQRT, PLAIN, ANY) \
+    EACH_PRECISION(X, VCVT_TO_S32, PLAIN, ANY) X(VCVT_FROM_S32, SINGLE, PLAIN, ANY) \
     EACH_PRECISION(X, VCMP, FLAGS, ANY)   EACH_PRECISION(X, VCMP_ZERO, FLAGS, ANY)
+
+#define FUSED_KINDS(X) \
+    EACH_PRECISION(X, VFMA, PLAIN, COPY)  EACH_PRECISION(X, VFMS, PLAIN, COPY) \
+    EACH_PRECISION(X, VFNMA, PLAIN, ANY)  EACH_PRECISION(X, VFNMS, PLAIN, ANY)
 
 /* The register lists, less lr or pc, that have push and pop handlers of their own. */
 #define COMMON_LISTS(X) \
@@ -184,6 +190,9 @@ typedef struct Wish {
 
 /* The handler of the first kind that fits, or NULL. */
 Handler *kinds_choose(const Kind *kinds, const Insn *insn, Wish wish);
+
+/* Likewise among FUSED_KINDS, which not every host can run. */
+Handler *fused_handler(const Insn *insn, Wish wish);
 
 static inline Handler *kinds_find(const Kind *kinds, const Insn *insn, Form form, Variant variant)
 {

@@ -161,7 +161,7 @@ ALWAYS_INLINE Vector doubled_high_half(Width width, Vector a, Vector b, bool rou
 
 /* Named like ADD_U16. */
 #define DEFINE_KERNEL(op, expression, sign, bits)                                                  \
-    ALWAYS_INLINE Vector op##_##sign##bits(Cpu *cpu, const Insn *insn, Vector vd, Vector vn,       \
+    static inline Vector op##_##sign##bits(Cpu *cpu, const Insn *insn, Vector vd, Vector vn,       \
                                            Vector vm)                                              \
     {                                                                                              \
         typedef sign##bits T;                                                                      \
@@ -221,7 +221,7 @@ static Kernel *const neon_integer_kernels[][4][2] = {
     [OP_NEON_QRSHIFT - OP_NEON_MOV] = AT_ALL_TYPES(neon_shift_by_vector),
     KERNELS(ROW)};
 
-/* For NEON_INTEGER_OPS. With constant fields, a call of the result is inlined. */
+/* For NEON_INTEGER_OPS. With constant fields, the result is a constant. */
 ALWAYS_INLINE Kernel *neon_integer_kernel(const Insn *insn)
 {
     return neon_integer_kernels[insn->op - OP_NEON_MOV][insn->width][insn->is_unsigned];

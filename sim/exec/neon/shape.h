@@ -53,7 +53,10 @@ ALWAYS_INLINE Vectors neon_operands(Cpu *cpu, const Insn *insn)
     if (shape & SHAPE_IMMEDIATE) {
         m = vector_repeat(WIDTH_32, insn->imm);
     } else if (shape & SHAPE_SCALAR) {
-        Width width = insn->width - (shape & SHAPE_WIDEN_M ? 1 : 0);
+        /* A scalar that is widened has 16 or 32 bits. */
+        Width width = !(shape & SHAPE_WIDEN_M)  ? insn->width
+                      : insn->width == WIDTH_64 ? WIDTH_32
+                                                : WIDTH_16;
         m = vector_repeat(width, vfp_read(cpu, insn->vm, width));
     } else {
         m = vector_read(cpu, insn->vm, quad && !(shape & SHAPE_WIDEN_M));

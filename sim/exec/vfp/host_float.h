@@ -5,8 +5,8 @@
  * result that is comfortably in range can have raised only Inexact, which most programs set early
  * and never clear; until they do, the result has to be shown exact.
  *
- * Each try_ function works on bit patterns, and folds to a few instructions when `width` is a
- * constant. Its result counts only if it returns true. */
+ * Each try_ function works on bit patterns, and folds to a few instructions when `fpscr` and
+ * `width` are constants. Its result counts only if it returns true. */
 #ifndef SIM_EXEC_VFP_HOST_FLOAT_H
 #define SIM_EXEC_VFP_HOST_FLOAT_H
 
@@ -50,31 +50,39 @@ ALWAYS_INLINE uint64_t host_bits(Width width, double number)
     return width == WIDTH_64 ? DOUBLE_BITS(number) : SINGLE_BITS(number);
 }
 
-/* The top 8 or 11 bits but the sign. */
-ALWAYS_INLINE uint32_t exponent_field(Width width, uint64_t a)
+/* These tests are the host's too, so that operands and results never leave its FP registers. */
+#define HOST_MAGNITUDE_IS(width, a, operator, limit)                                               \
+    ((width) == WIDTH_64 ? fabs(AS_DOUBLE(a)) operator DBL_##limit : fabsf(AS_SINGLE(a)) operator FLT_##limit)
+
+ALWAYS_INLINE uint64_t host_negate(Width width, uint64_t a)
 {
-    return width == WIDTH_64 ? (uint32_t)(a << 1 >> 53) : (uint32_t)a << 1 >> 24;
+    return width == WIDTH_64 ? DOUBLE_BITS(-AS_DOUBLE(a)) : SINGLE_BITS(-AS_SINGLE(a));
 }
 
 ALWAYS_INLINE bool is_zero(Width width, uint64_t a)
 {
-    return width == WIDTH_64 ? a << 1 == 0 : (uint32_t)a << 1 == 0;
+    return HOST_COMPARE(width, a, ==, 0);
 }
 
 ALWAYS_INLINE bool is_finite(Width width, uint64_t a)
 {
-    return exponent_field(width, a) != exponent_field(width, UINT64_MAX);
+    return HOST_MAGNITUDE_IS(width, a, <=, MAX);
 }
 
 ALWAYS_INLINE bool is_denormal(Width width, uint64_t a)
 {
-    return exponent_field(width, a) == 0 && !is_zero(width, a);
+    return HOST_MAGNITUDE_IS(width, a, <, MIN) && !is_zero(width, a);
 }
 
 /* Finite, and too large to have been tiny before it was rounded. */
 ALWAYS_INLINE bool is_in_range(Width width, uint64_t a)
 {
-    return exponent_field(width, a) - 2 < exponent_field(width, UINT64_MAX) - 2;
+    return HOST_MAGNITUDE_IS(width, a, >, MIN) && is_finite(width, a);
+}
+
+ALWAYS_INLINE bool is_far_from_tiny(Width width, uint64_t a)
+{
+    return HOST_MAGNITUDE_IS(width, a, >, MIN * 0x1p60F);
 }
 
 /* Whether the fractions, less trailing zeros, are so short that the product needs no rounding. */
@@ -99,14 +107,10 @@ ALWAYS_INLINE bool sum_is(Width width, uint64_t a, uint64_t b, uint64_t sum)
            HOST_COMPARE(width, HOST_COMPUTE(width, sum, -, b), ==, a);
 }
 
-enum { FPSCR_FOREIGN_MODES = FPSCR_ROUNDING | FPSCR_LENGTH };
-
-/* The common state, in which one test settles everything. */
-ALWAYS_INLINE bool fpscr_is_plain(uint32_t fpscr)
-{
-    return HOST_FLOAT_IS_IEEE &&
-           (fpscr & (FPSCR_FOREIGN_MODES | FPSCR_FLUSH_TO_ZERO | FPSCR_INEXACT)) == FPSCR_INEXACT;
-}
+enum {
+    FPSCR_FOREIGN_MODES = FPSCR_ROUNDING | FPSCR_LENGTH,
+    FPSCR_UNUSUAL_MODES = FPSCR_FOREIGN_MODES | FPSCR_FLUSH_TO_ZERO,
+};
 
 ALWAYS_INLINE bool is_flushed(uint32_t fpscr, Width width, uint64_t a)
 {
@@ -122,15 +126,16 @@ ALWAYS_INLINE bool modes_are_moot(uint32_t fpscr, Width width, uint64_t a, uint6
 
 /* Whether a result that is in range stands. `exact` is evaluated only when it matters. */
 #define HOST_RESULT_STANDS(fpscr, width, a, b, c, exact)                                           \
-    (LIKELY(fpscr_is_plain(fpscr)) ||                                                              \
-     (modes_are_moot(fpscr, width, a, b, c) && ((fpscr)&FPSCR_INEXACT || (exact))))
+    (modes_are_moot(fpscr, width, a, b, c) && ((fpscr)&FPSCR_INEXACT || (exact)))
 
-/* A denormal sum is exact, so it raises no Underflow. */
+/* A denormal sum is exact, so it raises no Underflow. So is a sum that is an infinite term. */
 ALWAYS_INLINE bool try_add(uint32_t fpscr, Width width, uint64_t a, uint64_t b, uint64_t *result)
 {
     uint64_t sum = *result = HOST_COMPUTE(width, a, +, b);
-    return LIKELY(is_finite(width, sum)) &&
-           HOST_RESULT_STANDS(fpscr, width, a, b, sum, sum_is(width, a, b, sum));
+    if (LIKELY(is_finite(width, sum)))
+        return HOST_RESULT_STANDS(fpscr, width, a, b, sum, sum_is(width, a, b, sum));
+    return (HOST_COMPARE(width, sum, ==, a) || HOST_COMPARE(width, sum, ==, b)) &&
+           modes_are_moot(fpscr, width, a, b, 0);
 }
 
 ALWAYS_INLINE bool try_mul(uint32_t fpscr, Width width, uint64_t a, uint64_t b, uint64_t *result)
@@ -151,11 +156,10 @@ ALWAYS_INLINE bool try_div(uint32_t fpscr, Width width, uint64_t a, uint64_t b, 
 
 ALWAYS_INLINE bool try_sqrt(uint32_t fpscr, Width width, uint64_t a, uint64_t *result)
 {
-    if (UNLIKELY(a >= fp_infinity(width))) /* or negative */
-        return false;
     uint64_t root = *result =
         width == WIDTH_64 ? DOUBLE_BITS(sqrt(AS_DOUBLE(a))) : SINGLE_BITS(sqrtf(AS_SINGLE(a)));
-    return HOST_RESULT_STANDS(fpscr, width, a, 0, 0, product_is(width, root, root, a));
+    return LIKELY(is_finite(width, root)) &&
+           HOST_RESULT_STANDS(fpscr, width, a, 0, 0, product_is(width, root, root, a));
 }
 
 /* The product is rounded before it is added. */
@@ -166,21 +170,21 @@ ALWAYS_INLINE bool try_mul_then_add(uint32_t fpscr, Width width, uint64_t addend
     return try_mul(fpscr, width, a, b, &product) && try_add(fpscr, width, addend, product, result);
 }
 
-/* In double precision this calls fma(), unless the compiler may use a fused instruction. */
+/* This calls the C library, unless the compiler may use a fused instruction. */
 ALWAYS_INLINE bool try_mul_add(uint32_t fpscr, Width width, uint64_t addend, uint64_t a, uint64_t b,
                                uint64_t *result)
 {
-    if (LIKELY(fpscr & FPSCR_INEXACT) && modes_are_moot(fpscr, width, addend, a, b)) {
-        double x = host_value(width, a), y = host_value(width, b), z = host_value(width, addend);
-        /* A double holds the product of two singles exactly, and rounding their sum twice goes
-         * wrong only if the first time lands halfway between two singles. */
-        double sum = width == WIDTH_64 ? fma(x, y, z) : x * y + z;
-        bool halfway = width == WIDTH_32 && (uint32_t)DOUBLE_BITS(sum) << 3 == 1U << 31;
-        *result = host_bits(width, sum);
-        if (LIKELY(is_in_range(width, *result) && !halfway))
-            return true;
-    }
-    return product_fits(width, a, b) && try_mul_then_add(fpscr, width, addend, a, b, result);
+    if (!(fpscr & FPSCR_INEXACT))
+        return product_fits(width, a, b) && try_mul_then_add(fpscr, width, addend, a, b, result);
+    uint64_t sum = *result = width == WIDTH_64
+                                 ? DOUBLE_BITS(fma(AS_DOUBLE(a), AS_DOUBLE(b), AS_DOUBLE(addend)))
+                                 : SINGLE_BITS(fmaf(AS_SINGLE(a), AS_SINGLE(b), AS_SINGLE(addend)));
+    /* Beside an addend that is far from tiny, a product cannot leave a remainder that rounds to 0.
+     */
+    return (LIKELY(is_in_range(width, sum)) ||
+            (is_zero(width, sum) &&
+             (is_zero(width, a) || is_zero(width, b) || is_far_from_tiny(width, addend)))) &&
+           modes_are_moot(fpscr, width, addend, a, b);
 }
 
 ALWAYS_INLINE bool try_compare(uint32_t fpscr, Width width, uint64_t a, uint64_t b, Order *order)

@@ -21,17 +21,20 @@
 // clang-format on
 
 /* The multiply-accumulates differ only in which inputs they negate. */
-ALWAYS_INLINE uint64_t vfp_signed_addend(Op op, Width width, uint64_t addend)
+ALWAYS_INLINE bool vfp_negates_addend(Op op)
 {
-    bool negate = op == OP_VNMLA || op == OP_VNMLS || op == OP_VFNMA || op == OP_VFNMS;
-    return negate ? fp_neg(width, addend) : addend;
+    return op == OP_VNMLA || op == OP_VNMLS || op == OP_VFNMA || op == OP_VFNMS;
 }
 
-ALWAYS_INLINE uint64_t vfp_signed_product(Op op, Width width, uint64_t product)
+ALWAYS_INLINE bool vfp_negates_product(Op op)
 {
-    bool negate =
-        op == OP_VNMUL || op == OP_VMLS || op == OP_VNMLA || op == OP_VFMS || op == OP_VFNMA;
-    return negate ? fp_neg(width, product) : product;
+    return op == OP_VNMUL || op == OP_VMLS || op == OP_VNMLA || op == OP_VFMS || op == OP_VFNMA;
+}
+
+/* Whether the result comes from the host's arithmetic, and is not just an operand's bits. */
+ALWAYS_INLINE bool vfp_computes(Op op)
+{
+    return op != OP_VMOV && op != OP_VABS && op != OP_VNEG && op != OP_VMOV_IMM && op != OP_VSEL;
 }
 
 ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
@@ -39,35 +42,47 @@ ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
     cpu->fpscr = (cpu->fpscr & ~(~0U << FPSCR_NZCV_SHIFT)) | (uint32_t)order << FPSCR_NZCV_SHIFT;
 }
 
+/* As vfp_write, but straight from the host's FP registers, which is sooner. Not for a NaN. */
+ALWAYS_INLINE void vfp_write_number(Cpu *cpu, unsigned offset, Width width, uint64_t number)
+{
+    typedef float AnySingle __attribute__((may_alias));
+    typedef double AnyDouble __attribute__((may_alias));
+    if (width == WIDTH_64)
+        *(AnyDouble *)vfp_bytes(cpu, offset) = AS_DOUBLE(number);
+    else
+        *(AnySingle *)vfp_bytes(cpu, offset) = AS_SINGLE(number);
+}
+
 /* The operations that write vd at the instruction's own width. */
-ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint64_t *result)
+ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint32_t fpscr, uint64_t *result)
 {
     Op op = insn.op;
     Width width = insn.width;
-    uint32_t fpscr = cpu->fpscr;
     uint64_t n = vfp_read(cpu, insn.vn, width), m = vfp_read(cpu, insn.vm, width);
-    uint64_t addend = vfp_signed_addend(op, width, vfp_read(cpu, insn.vd, width));
+    uint64_t d = vfp_read(cpu, insn.vd, width);
+    uint64_t addend = vfp_negates_addend(op) ? host_negate(width, d) : d;
+    uint64_t factor = vfp_negates_product(op) ? host_negate(width, n) : n;
     Order order;
     switch (op) {
     case OP_VADD:
         return try_add(fpscr, width, n, m, result);
     case OP_VSUB:
-        return try_add(fpscr, width, n, fp_neg(width, m), result);
+        return try_add(fpscr, width, n, host_negate(width, m), result);
     case OP_VMUL:
     case OP_VNMUL:
-        return try_mul(fpscr, width, vfp_signed_product(op, width, n), m, result);
+        return try_mul(fpscr, width, factor, m, result);
     case OP_VDIV:
         return try_div(fpscr, width, n, m, result);
     case OP_VMLA:
     case OP_VMLS:
     case OP_VNMLA:
     case OP_VNMLS:
-        return try_mul_then_add(fpscr, width, addend, vfp_signed_product(op, width, n), m, result);
+        return try_mul_then_add(fpscr, width, addend, factor, m, result);
     case OP_VFMA:
     case OP_VFMS:
     case OP_VFNMA:
     case OP_VFNMS:
-        return try_mul_add(fpscr, width, addend, vfp_signed_product(op, width, n), m, result);
+        return try_mul_add(fpscr, width, addend, factor, m, result);
     case OP_VSQRT:
         return try_sqrt(fpscr, width, m, result);
     case OP_VMOV:
@@ -98,7 +113,8 @@ ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint64_t *result)
     }
 }
 
-ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn)
+/* `fpscr` is the register, or a constant with the same modes that has Inexact only if it does. */
+ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, uint32_t fpscr)
 {
     Width width = insn.width;
     uint64_t m = vfp_read(cpu, insn.vm, width), result;
@@ -106,8 +122,8 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn)
     switch (insn.op) {
     case OP_VCMP:
     case OP_VCMP_ZERO:
-        if (!try_compare(cpu->fpscr, width, vfp_read(cpu, insn.vn, width),
-                         insn.op == OP_VCMP ? m : 0, &order))
+        if (!try_compare(fpscr, width, vfp_read(cpu, insn.vn, width), insn.op == OP_VCMP ? m : 0,
+                         &order))
             return false;
         vfp_set_order(cpu, order);
         return true;
@@ -116,7 +132,7 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn)
         return true;
     case OP_VCVT_TO_S32:
     case OP_VCVT_TO_U32:
-        if (!try_truncate(cpu->fpscr, width, m, insn.op == OP_VCVT_TO_U32, &result))
+        if (!try_truncate(fpscr, width, m, insn.op == OP_VCVT_TO_U32, &result))
             return false;
         vfp_write(cpu, insn.vd, WIDTH_32, result);
         return true;
@@ -130,9 +146,12 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn)
         vfp_write(cpu, insn.vd, width, result | cpu->r[insn.rn]);
         return true;
     default:
-        if (!vfp_try_compute(cpu, insn, &result))
+        if (!vfp_try_compute(cpu, insn, fpscr, &result))
             return false;
-        vfp_write(cpu, insn.vd, width, result);
+        if (vfp_computes(insn.op))
+            vfp_write_number(cpu, insn.vd, width, result);
+        else
+            vfp_write(cpu, insn.vd, width, result);
         return true;
     }
 }

@@ -5,7 +5,8 @@
 
 static uint64_t soft_arithmetic(Fp *fp, Op op, uint64_t d, uint64_t n, uint64_t m)
 {
-    uint64_t addend = vfp_signed_addend(op, fp->width, d);
+    uint64_t addend = vfp_negates_addend(op) ? fp_neg(fp->width, d) : d;
+    uint64_t product_sign = vfp_negates_product(op) ? fp_sign_bit(fp->width) : 0;
     switch (op) {
     case OP_VADD:
         return fp_add(fp, n, m);
@@ -13,7 +14,7 @@ static uint64_t soft_arithmetic(Fp *fp, Op op, uint64_t d, uint64_t n, uint64_t 
         return fp_sub(fp, n, m);
     case OP_VMUL:
     case OP_VNMUL:
-        return vfp_signed_product(op, fp->width, fp_mul(fp, n, m));
+        return fp_mul(fp, n, m) ^ product_sign;
     case OP_VDIV:
         return fp_div(fp, n, m);
     case OP_VSQRT:
@@ -26,9 +27,9 @@ static uint64_t soft_arithmetic(Fp *fp, Op op, uint64_t d, uint64_t n, uint64_t 
     case OP_VMLS:
     case OP_VNMLA:
     case OP_VNMLS:
-        return fp_add(fp, addend, vfp_signed_product(op, fp->width, fp_mul(fp, n, m)));
+        return fp_add(fp, addend, fp_mul(fp, n, m) ^ product_sign);
     default:
-        return fp_mul_add(fp, addend, vfp_signed_product(op, fp->width, n), m);
+        return fp_mul_add(fp, addend, n ^ product_sign, m);
     }
 }
 
@@ -77,7 +78,7 @@ static Width result_width(const Insn *insn)
 /* A short vector's FPSCR.Len must be 0 here. */
 static void execute_scalar(Cpu *cpu, const Insn *insn)
 {
-    if (vfp_try_native(cpu, *insn))
+    if (vfp_try_native(cpu, *insn, cpu->fpscr))
         return;
     Fp fp = {insn->width, cpu->fpscr};
     if (insn->op == OP_VCMP || insn->op == OP_VCMP_ZERO) {

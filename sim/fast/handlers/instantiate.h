@@ -90,8 +90,9 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_COND_DN EACH_2, FIELD_COND, FIELD_DN
 // clang-format on
 
+#define HANDLER_ATTRIBUTES
 #define DEFINE_HANDLER(name, a, b)                                                                 \
-    static int64_t name##_##a##_##b(STATE_PARAMETERS)                                              \
+    HANDLER_ATTRIBUTES static int64_t name##_##a##_##b(STATE_PARAMETERS)                           \
     {                                                                                              \
         return name(STATE, a, b);                                                                  \
     }

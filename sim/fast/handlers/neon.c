@@ -69,7 +69,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn)
     .op = OP_NEON_##name, .shape = FOR_##form, .is_unsigned = COLUMN_##sign, .width = WIDTH_##bits
 
 #define DEFINE_HANDLER(op, shape, sign, bits)                                                      \
-    static int64_t op##_##shape##_##sign##bits(STATE_PARAMETERS)                                   \
+    __attribute__((flatten)) static int64_t op##_##shape##_##sign##bits(STATE_PARAMETERS)          \
     {                                                                                              \
         return perform(STATE, (Insn){FIELDS(op, shape, sign, bits)});                              \
     }

@@ -14,12 +14,13 @@ static int64_t become_general(STATE_PARAMETERS)
 ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
 {
     Cpu *cpu = &m->cpu;
-    if (variant == VARIANT_PLAIN && UNLIKELY(!fpscr_is_plain(cpu->fpscr)))
+    uint32_t fpscr = variant == VARIANT_PLAIN ? FPSCR_INEXACT : cpu->fpscr;
+    if (UNLIKELY((cpu->fpscr ^ fpscr) & (FPSCR_UNUSUAL_MODES | FPSCR_INEXACT)))
         return become_general(STATE);
-    if (UNLIKELY(!vfp_try_native(cpu, insn)))
+    if (UNLIKELY(!vfp_try_native(cpu, insn, fpscr)))
         return variant == VARIANT_FLAGS ? leave(STATE) : execute_in_place(STATE);
     if (variant == VARIANT_FLAGS)
-        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32});
+        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32}, fpscr);
     return dispatch(STATE_AT(slot + 1));
 }
 
@@ -50,3 +51,21 @@ VFP_KINDS(DEFINE_KIND)
 VFP_NATIVE_OPS(DEFINE_GENERAL)
 const Kind vfp_kinds[] = {VFP_KINDS(LIST_KIND) VFP_NATIVE_OPS(LIST_GENERAL) {0}};
 // clang-format on
+
+/* x86-64 has fused multiply-add only as an extension, which glibc has looked for already. */
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#undef HANDLER_ATTRIBUTES
+#define HANDLER_ATTRIBUTES __attribute__((target("fma")))
+#define HOST_CAN_RUN_THEM CPU_FEATURE_ACTIVE(FMA)
+#else
+#define HOST_CAN_RUN_THEM true
+#endif
+
+FUSED_KINDS(DEFINE_KIND)
+
+Handler *fused_handler(const Insn *insn, Wish wish)
+{
+    static const Kind kinds[] = {FUSED_KINDS(LIST_KIND){0}};
+    return HOST_CAN_RUN_THEM ? kinds_choose(kinds, insn, wish) : NULL;
+}

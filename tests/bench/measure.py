@@ -1,7 +1,8 @@
 """Times whole commands side by side, and prints the results as tables."""
 import math
 import os
-import subprocess
+import shutil
+import statistics
 import tempfile
 import time
 from collections.abc import Sequence
@@ -17,28 +18,50 @@ class Result:
     output: bytes
 
 
-def run_once(command: Command, stdin: Path | None, cpu_time: bool) -> Result:
+def run_once(
+    command: Command, stdin: Path | None = None, cpu_time: bool = True, quiet: bool = False
+) -> Result:
+    """With `quiet`, what the command writes to stderr joins its output."""
+    words = [os.fsencode(word) for word in command]
+    program = shutil.which(words[0]) or words[0]
+    environment = dict(os.environb)
     with tempfile.TemporaryFile() as output, open(stdin or os.devnull, "rb") as source:
+        streams = [source, output, output] if quiet else [source, output]
+        actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), n) for n, file in enumerate(streams)]
+        # subprocess would add as much time as a short program takes.
         started = time.perf_counter()
-        child = subprocess.Popen(command, stdin=source, stdout=output)
-        _, status, usage = os.wait4(child.pid, 0)
+        child = os.posix_spawn(program, words, environment, file_actions=actions)
+        _, status, usage = os.wait4(child, 0)
         elapsed = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
-            raise SystemExit(f"status {child.returncode} from {' '.join(map(str, command))}")
         output.seek(0)
-        return Result(usage.ru_utime + usage.ru_stime if cpu_time else elapsed, output.read())
+        result = Result(usage.ru_utime + usage.ru_stime if cpu_time else elapsed, output.read())
+    if code := os.waitstatus_to_exitcode(status):
+        ending = result.output[-500:].decode(errors="replace")
+        raise SystemExit(f"{ending}\nstatus {code} from {' '.join(map(str, command))}")
+    return result
+
+
+def times_of(
+    commands: Sequence[Command], repeats: int, stdin: Path | None, cpu_time: bool
+) -> list[list[float]]:
+    """Each command's times, run in turns. They must all print the same."""
+    rounds = [[run_once(command, stdin, cpu_time) for command in commands] for _ in range(repeats)]
+    outputs = {result.output for results in rounds for result in results}
+    if len(outputs) != 1:
+        raise SystemExit(f"outputs differ for {' '.join(map(str, commands[0]))}")
+    return [[result.seconds for result in results] for results in zip(*rounds)]
 
 
 def compare(
     commands: Sequence[Command], repeats: int, stdin: Path | None = None, cpu_time: bool = True
 ) -> list[float]:
-    """The best time of each command, run in turns. They must all print the same."""
-    rounds = [[run_once(command, stdin, cpu_time) for command in commands] for _ in range(repeats)]
-    outputs = {result.output for results in rounds for result in results}
-    if len(outputs) != 1:
-        raise SystemExit(f"outputs differ for {' '.join(map(str, commands[0]))}")
-    return [min(result.seconds for result in results) for results in zip(*rounds)]
+    """The best time of each command."""
+    return [min(times) for times in times_of(commands, repeats, stdin, cpu_time)]
+
+
+def compare_short(commands: Sequence[Command], repeats: int) -> list[float]:
+    """The median elapsed time of each command."""
+    return [statistics.median(times) for times in times_of(commands, repeats, None, False)]
 
 
 def geometric_mean(values: Sequence[float]) -> float:

@@ -8,3 +8,4 @@ bench: all $(BUILD)/bench/armulator
 	$(PYTHON) tests/bench/running.py --armlet $(BUILD)/armlet --folder $(BUILD)/bench
 	$(PYTHON) tests/bench/debugging.py --armlet $(BUILD)/armlet
 	$(PYTHON) tests/bench/grading.py --armlet $(BUILD)/armlet
+	$(PYTHON) tests/bench/scaling.py --armlet $(BUILD)/armlet

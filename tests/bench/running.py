@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Command, compare, geometric_mean, print_row
+from measure import Command, compare, compare_short, geometric_mean, print_row
 from programs import HAND_WRITTEN, HARD_FLOAT, LONG, TARGETS, Program, compile_stock, source_of
 
 LONG_TARGETS = ["a32-O2", "t32-O2", "a32-O0", "t32-O0"]
@@ -44,8 +44,8 @@ def short_work(bench: Bench) -> None:
     hello = Program("hello")
     many = 20 * bench.repeats
     stock = bench.stock(hello, "a32-O2")
-    report("hello world, stock ELF", compare(stock, many, cpu_time=False), "10x")
-    report("hello world, armlet build", compare(bench.own_builds(hello), many, None, False), "10x")
+    report("hello world, stock ELF", compare_short(stock, many), "10x")
+    report("hello world, armlet build", compare_short(bench.own_builds(hello), many), "10x")
     print_row("  peak memory", [f"{peak_memory(command):.1f} MB" for command in stock])
 
     source = source_of(Program("course"))
@@ -55,17 +55,18 @@ def short_work(bench: Bench) -> None:
         [bench.armlet, "run", source],
         ["sh", "-c", f"{gcc} -o {elf} && qemu-arm {elf}"],
     ]
-    report("a 50-line .s, source to output", compare(both, many, cpu_time=False), "2x")
+    report("a 50-line .s, source to output", compare_short(both, many), "2x")
 
     numbers = bench.folder / "numbers.txt"
     numbers.write_text("".join(f"{i * 7919 % 100003} {-i}\n" for i in range(100000)))
     times = compare(bench.own_builds(Program("lines")), bench.repeats, numbers, False)
     report("100,000 lines through scanf and printf", times, "3x")
 
-    dynamic = bench.folder / "hello.dynamic"
-    subprocess.run(["arm-linux-gnueabihf-gcc", source_of(hello), "-o", dynamic], check=True)
-    both = [[bench.armlet, "run", dynamic], ["qemu-arm", "-L", "/usr/arm-linux-gnueabihf", dynamic]]
-    report("hello world, dynamically linked", compare(both, many, cpu_time=False), "2x")
+    for abi in ("gnueabi", "gnueabihf"):
+        dynamic, system = bench.folder / f"hello.{abi}", f"arm-linux-{abi}"
+        subprocess.run([f"{system}-gcc", source_of(hello), "-o", dynamic], check=True)
+        both = [[bench.armlet, "run", dynamic], ["qemu-arm", "-L", f"/usr/{system}", dynamic]]
+        report(f"hello world, dynamically linked, {abi}", compare_short(both, many), "2x")
 
 
 def special_work(bench: Bench) -> None:

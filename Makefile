@@ -12,7 +12,12 @@ endif
 # Linked statically, because loading them would take longer than most programs run.
 LIBRARIES := glib-2.0 libpcre2-8 libdw libelf zlib jansson inih capstone
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-LIBRARY_LIBS := -Wl,-Bstatic $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -Wl,-Bdynamic -lm
+ARCHIVES := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
+LIBRARY_LIBS := -Wl,-Bstatic $(ARCHIVES) -Wl,-Bdynamic -lm
+
+# So is the C library, unless a sanitizer or `make STATIC=0` (for valgrind) needs the shared one.
+STATIC ?= $(if $(SANITIZE),0,1)
+ARMLET_LIBS := $(if $(filter 1,$(STATIC)),-static $(ARCHIVES) -lm,$(LIBRARY_LIBS))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -DARMLET_VERSION='"$(VERSION)"' -I. -I$(BUILD)/generated \
@@ -25,7 +30,8 @@ endif
 
 # Programs that run during the build live in folders named tools.
 SOURCES := $(sort $(shell find sim loader libc-shim/host gdbstub cli -name '*.c' ! -path '*/tools/*'))
-OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out cli/main.c,$(SOURCES)))
+MAIN_SOURCES := cli/main.c cli/no_accounts.c
+OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MAIN_SOURCES),$(SOURCES)))
 GENERATED_HEADERS :=
 
 .PHONY: all clean
@@ -33,8 +39,8 @@ all: $(BUILD)/armlet
 
 include $(wildcard */rules.mk */*/rules.mk)
 
-$(BUILD)/armlet: $(BUILD)/cli/main.o $(BUILD)/libarmlet.a
-	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+$(BUILD)/armlet: $(MAIN_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libarmlet.a
+	$(LINK) -o $@ $^ $(ARMLET_LIBS)
 
 $(BUILD)/libarmlet.a: $(OBJECTS)
 	@rm -f $@

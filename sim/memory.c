@@ -6,8 +6,12 @@
 #include <sys/mman.h>
 
 enum {
-    TABLE_BITS = 10,
-    TABLE_SIZE = 1 << TABLE_BITS,
+    /* A directory holds tables, which hold pages. Both are small, since a short run pays more for
+     * each page of the host's that it touches than for a level of look-up. */
+    TABLE_SIZE = 1 << 6,
+    DIRECTORY_SIZE = 1 << 7,
+    TABLE_SPAN = TABLE_SIZE * MEM_PAGE_SIZE,
+    DIRECTORY_SPAN = DIRECTORY_SIZE * TABLE_SPAN,
     OFFSET_MASK = MEM_PAGE_SIZE - 1,
     PERMISSION_BITS = SHADOW_READ | SHADOW_WRITE,
     /* The bits that belong to the program's state, and so to its history. */
@@ -18,6 +22,10 @@ struct Page {
     uint8_t *data, *shadow; /* NULL until the page is touched */
     bool clean, decoded;
 };
+
+typedef struct Directory {
+    Page *tables[DIRECTORY_SIZE];
+} Directory;
 
 /* The part of a range of addresses that lies in one page. */
 typedef struct Piece {
@@ -73,14 +81,22 @@ bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size)
     return true;
 }
 
+static void release_directory(Memory *mem, uint32_t start)
+{
+    Directory *directory = mem->directories[start / DIRECTORY_SPAN];
+    for (uint32_t i = 0; directory && i < DIRECTORY_SIZE; i++) {
+        for (uint32_t j = 0; directory->tables[i] && j < TABLE_SIZE; j++)
+            if (!in_window(mem, start + i * TABLE_SPAN + j * MEM_PAGE_SIZE))
+                free(directory->tables[i][j].data);
+        free(directory->tables[i]);
+    }
+    free(directory);
+}
+
 void mem_release(Memory *mem)
 {
-    for (uint32_t i = 0; i < TABLE_SIZE; i++) {
-        for (uint32_t j = 0; mem->directory[i] && j < TABLE_SIZE; j++)
-            if (!in_window(mem, (i << TABLE_BITS | j) << MEM_PAGE_BITS))
-                free(mem->directory[i][j].data);
-        free(mem->directory[i]);
-    }
+    for (uint64_t start = 0; start <= UINT32_MAX; start += DIRECTORY_SPAN)
+        release_directory(mem, start);
     if (mem->window_data)
         munmap(mem->window_data, 2 * window_span(mem));
     free(mem->regions);
@@ -141,12 +157,35 @@ static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsign
     return any_byte(any);
 }
 
+static Page *find_table(const Memory *mem, uint32_t address)
+{
+    const Directory *directory = mem->directories[address / DIRECTORY_SPAN];
+    return directory ? directory->tables[address / TABLE_SPAN % DIRECTORY_SIZE] : NULL;
+}
+
 static Page *find_page(const Memory *mem, uint32_t address)
 {
-    Page *table = mem->directory[address >> (MEM_PAGE_BITS + TABLE_BITS)];
-    Page *page = table ? &table[address >> MEM_PAGE_BITS & (TABLE_SIZE - 1)] : NULL;
+    Page *table = find_table(mem, address);
+    Page *page = table ? &table[address / MEM_PAGE_SIZE % TABLE_SIZE] : NULL;
     return page && page->data ? page : NULL;
 }
+
+/* The first piece from this one on whose page has been touched. Most of a heap never is. */
+static Piece skip_untouched(const Memory *mem, Piece piece)
+{
+    while (piece.size && !find_page(mem, piece.address)) {
+        uint32_t gap = find_table(mem, piece.address)                     ? MEM_PAGE_SIZE
+                       : mem->directories[piece.address / DIRECTORY_SPAN] ? TABLE_SPAN
+                                                                          : DIRECTORY_SPAN;
+        uint64_t next = (uint64_t)(piece.address | (gap - 1)) + 1;
+        piece = piece_at(next < piece.end ? next : piece.end, piece.end);
+    }
+    return piece;
+}
+
+#define FOR_EACH_TOUCHED(piece, mem, start, last)                                                  \
+    for (Piece piece = skip_untouched(mem, first_piece(start, (uint64_t)(last) - (start) + 1));    \
+         piece.size; piece = skip_untouched(mem, next_piece(piece)))
 
 /* A fresh shadow is only written: reading it first would cost a second page fault. */
 static void grant_permissions(const Memory *mem, Page *page, Piece piece, bool fresh)
@@ -177,10 +216,13 @@ static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
 static Page *create_page(Memory *mem, uint32_t address)
 {
     address &= ~OFFSET_MASK;
-    Page **table = &mem->directory[address >> (MEM_PAGE_BITS + TABLE_BITS)];
+    Directory **directory = &mem->directories[address / DIRECTORY_SPAN];
+    if (!*directory && !(*directory = calloc(1, sizeof **directory)))
+        return NULL;
+    Page **table = &(*directory)->tables[address / TABLE_SPAN % DIRECTORY_SIZE];
     if (!*table && !(*table = calloc(TABLE_SIZE, sizeof **table)))
         return NULL;
-    Page *page = &(*table)[address >> MEM_PAGE_BITS & (TABLE_SIZE - 1)];
+    Page *page = &(*table)[address / MEM_PAGE_SIZE % TABLE_SIZE];
     if (in_window(mem, address)) {
         page->data = mem->window_data + (address - mem->window_start);
         page->shadow = mem->window_shadow + (address - mem->window_start);
@@ -219,23 +261,6 @@ static void invalidate(Memory *mem, Page *page, Piece piece, unsigned clear)
     if (edit_shadow(page->shadow + piece.offset, piece.size, 0, clear) & SHADOW_DECODED)
         mem->decoded_changed = true;
 }
-
-/* The first piece from here on whose page exists. A heap is mapped at every start, and is vast. */
-static Piece skip_untouched(const Memory *mem, Piece piece)
-{
-    enum { TABLE_SHIFT = MEM_PAGE_BITS + TABLE_BITS };
-    while (piece.size && !find_page(mem, piece.address)) {
-        uint64_t table = piece.address >> TABLE_SHIFT, beyond = (table + 1) << TABLE_SHIFT;
-        piece = mem->directory[table]
-                    ? next_piece(piece)
-                    : piece_at(beyond < piece.end ? beyond : piece.end, piece.end);
-    }
-    return piece;
-}
-
-#define FOR_EACH_TOUCHED(piece, mem, start, last)                                                  \
-    for (Piece piece = skip_untouched(mem, first_piece(start, (uint64_t)(last) - (start) + 1));    \
-         piece.size; piece = skip_untouched(mem, next_piece(piece)))
 
 void pages_refresh_permissions(Memory *mem, uint32_t start, uint32_t last)
 {

@@ -60,7 +60,7 @@ typedef struct Memory {
     uint8_t *window_data, *window_shadow;
     Region *regions; /* sorted and disjoint */
     size_t region_count;
-    Page *directory[1 << 10];
+    struct Directory *directories[1 << 7];
     bool decoded_changed; /* the decoded cache is stale */
     bool exhausted;       /* the host ran out of memory */
     /* Called before a page first changes, once mem_track_changes has started an interval. */

@@ -40,7 +40,7 @@ install: all
 uninstall:
 	@$(PACKAGING)/install.sh uninstall "$$ARMLET_DESTDIR" "$$ARMLET_PREFIX"
 
-STATIC_LIBRARIES = $(patsubst -l%,lib%.a,$(filter-out -lm,$(filter -l%,$(LIBRARY_LIBS))))
+STATIC_LIBRARIES = $(patsubst -l%,lib%.a,$(filter -l%,$(ARCHIVES)) -lc)
 BUNDLED = $(foreach name,$(STATIC_LIBRARIES),"$$($(CC) -print-file-name=$(name))") \
     $(foreach name,libc.a libgcc.a $(if $(filter %/cpp.a,$(RUNTIME_FILES)),libstdc++.a),\
         $(call guest_library,hard,$(name)))

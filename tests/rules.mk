@@ -6,11 +6,16 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/support/*.c))
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(BUILD)/libarmlet.a
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(shell pkg-config --libs check)
 
-.PHONY: test test-unit test-system
+.PHONY: test test-unit test-system test-sanitized
 test: test-unit test-system
 
-test-unit: $(UNIT_TESTS)
-	@for program in $^; do $$program || exit 1; done
+test-unit test-system: export ARMLET = $(abspath $(BUILD)/armlet)
+test-unit: all $(UNIT_TESTS)
+	@for program in $(UNIT_TESTS); do $$program || exit 1; done
 
 test-system: all
-	ARMLET=$(abspath $(BUILD)/armlet) $(PYTHON) -m pytest -q tests/system
+	$(PYTHON) -B -m pytest -q -n auto -p no:cacheprovider tests/system
+
+test-sanitized:
+	@+$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS="-O1 -g1 -Werror" \
+	    test-unit test-differential

@@ -1,0 +1,41 @@
+# `make lint` checks the format and style of all code, and that clang too compiles it cleanly.
+
+CODE_FOLDERS := sim loader libc-shim gdbstub cli tests
+code_files = $(sort $(shell find $(CODE_FOLDERS) examples -name '$(1)' ! -path 'tests/cases/*'))
+# These are compiled for ARM, against newlib's headers.
+GUEST_CODE := libc-shim/guest/% tests/bench/programs/% tests/system/% tests/conformance/programs/% \
+    examples/%
+TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(call code_files,*.c))
+PYTHON_SOURCES = $(filter-out tests/system/%,$(call code_files,*.py))
+
+.PHONY: lint lint-format lint-includes lint-tidy lint-python lint-shell
+lint: lint-format lint-includes lint-tidy lint-python lint-shell
+
+lint-format:
+	@clang-format --dry-run --Werror $(call code_files,*.[ch])
+
+lint-includes:
+	@tests/lint/includes.sh
+
+lint-python:
+	@$(PYTHON) -m black -q --check --diff -l 100 tests
+	@$(PYTHON) -m flake8 --config tests/.flake8 tests
+	@$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+
+lint-shell:
+	@shellcheck .ci/run $(call code_files,*.sh) $(call code_files,*.bash)
+
+ifneq ($(filter lint lint-tidy,$(MAKECMDGOALS)),)
+lint-tidy: $(TIDY_STAMPS)
+endif
+
+# clang-tidy reports the compiler's warnings as well, with the same options.
+TIDY_FLAGS = $(COMPILE_FLAGS) -DARMLET_UNSPECIALISED
+$(addprefix $(BUILD)/tidy/,$(GUEST_CODE)): TIDY_FLAGS = --target=arm-none-eabi -march=armv7-a \
+    -mfloat-abi=hard -std=gnu11 -I. -Wall -Wextra -DSCALE=1 \
+    -isystem $(dir $(shell $(GUEST_TOOLS)gcc -print-file-name=libc.a))../include
+
+$(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@

@@ -84,7 +84,7 @@ Frame *call_stack_push(CallStack *stack)
 uint64_t *call_stack_vfp(CallStack *stack, const Frame *frame)
 {
     if (!stack->vfp)
-        stack->vfp = calloc(capacity(stack), sizeof *stack->vfp);
+        stack->vfp = calloc(stack->limit - stack->frames + 1, sizeof *stack->vfp);
     return stack->vfp ? stack->vfp[frame - stack->frames] : NULL;
 }
 

@@ -85,7 +85,8 @@ static bool follow_breakpoints(Machine *m)
     Cache *cache = m->cache;
     size_t count = m->points.breakpoint_count, size = count * sizeof(uint32_t);
     if (count != cache->breakpoint_count ||
-        (size && memcmp(cache->breakpoints, m->points.breakpoints, size) != 0)) {
+        (cache->breakpoints && size &&
+         memcmp(cache->breakpoints, m->points.breakpoints, size) != 0)) {
         uint32_t *copy = realloc(cache->breakpoints, size + 1);
         if (!copy)
             return false;

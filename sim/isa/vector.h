@@ -7,7 +7,7 @@ typedef enum Width { WIDTH_8, WIDTH_16, WIDTH_32, WIDTH_64 } Width;
 
 static inline unsigned width_bytes(Width width)
 {
-    return 1U << width;
+    return 1U << (width & 3);
 }
 
 static inline unsigned width_bits(Width width)

@@ -2,11 +2,8 @@
 
 CODE_FOLDERS := sim loader libc-shim gdbstub cli tests
 code_files = $(sort $(shell find $(CODE_FOLDERS) examples -name '$(1)' ! -path 'tests/cases/*'))
-# These are compiled for ARM, against newlib's headers.
-GUEST_CODE := libc-shim/guest/% tests/bench/programs/% tests/system/% tests/conformance/programs/% \
-    examples/%
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(call code_files,*.c))
-PYTHON_SOURCES = $(filter-out tests/system/%,$(call code_files,*.py))
+PYTHON_SOURCES = $(shell find tests -name '*.py' ! -name 'test_*' ! -name conftest.py ! -path 'tests/system/*')
 
 .PHONY: lint lint-format lint-includes lint-tidy lint-python lint-shell
 lint: lint-format lint-includes lint-tidy lint-python lint-shell
@@ -31,8 +28,11 @@ endif
 
 # clang-tidy reports the compiler's warnings as well, with the same options.
 TIDY_FLAGS = $(COMPILE_FLAGS) -DARMLET_UNSPECIALISED
-$(addprefix $(BUILD)/tidy/,$(GUEST_CODE)): TIDY_FLAGS = --target=arm-none-eabi -march=armv7-a \
-    -mfloat-abi=hard -std=gnu11 -I. -Wall -Wextra -DSCALE=1 \
+ARM_FLAGS := -march=armv7-a -mfloat-abi=hard -std=gnu11 -I. -Wall -Wextra
+$(BUILD)/tidy/tests/bench/%: TIDY_FLAGS = -Wall -Wextra -DSCALE=1 -isystem /usr/include/libiberty
+$(addprefix $(BUILD)/tidy/,tests/system/% tests/conformance/programs/% examples/%): \
+    TIDY_FLAGS = --target=arm-linux-gnueabihf $(ARM_FLAGS) -DGREETING='""'
+$(BUILD)/tidy/libc-shim/guest/%: TIDY_FLAGS = --target=arm-none-eabi $(ARM_FLAGS) \
     -isystem $(dir $(shell $(GUEST_TOOLS)gcc -print-file-name=libc.a))../include
 
 $(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED_HEADERS)

@@ -82,7 +82,7 @@ static void fill(void)
         data.rgb[i] = seed >> 24;
         data.words[i / 3] = (int32_t)seed;
         data.samples[i / 3] = (int16_t)(seed >> 12);
-        data.x[i / 3] = (float)data.samples[i / 3] / 700;
+        data.x[i / 3] = (float)data.samples[i / 3] / 700; // NOLINT(bugprone-integer-division)
     }
 }
 

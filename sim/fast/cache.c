@@ -161,7 +161,8 @@ void cache_run(Machine *m, uint64_t budget)
         int64_t run = usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN;
         cache->deadline = m->progress.instructions + run;
         cache->paused = false;
-        int64_t left = slot->run(m, slot, run, m->memory.window_data, m->memory.window_shadow);
+        int64_t left =
+            slot->run(m, slot, run, m->memory.window_data, m->memory.window_shadow, 0, 0, 0, 0);
         m->progress.instructions = cache->deadline - left;
     } while (cache->paused);
 }

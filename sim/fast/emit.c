@@ -156,6 +156,7 @@ const Slot *block_emit(Machine *m, const Block *block)
         if (called) {
             e->count = 0;
             e->last_guard = NULL;
+            forget_results(e);
         }
     }
     emit_branch_targets(e);

@@ -6,6 +6,12 @@
 #include "sim/fast/handlers/handlers.h"
 #include "sim/fast/kinds.h"
 
+/* The VFP register whose value a handler has passed on; see forwarding.h. */
+typedef struct Result {
+    bool known;
+    uint8_t reg;
+} Result;
+
 typedef struct Emitter {
     Machine *m;
     const Block *block;
@@ -16,9 +22,10 @@ typedef struct Emitter {
     unsigned branch_count;
     /* In hand-written code, the guard that answers for the item; NULL if it needs a new one. */
     Slot *guard;
-    Slot *last_guard;    /* the latest that is sure to have run, with no call since */
-    Slot unneeded_guard; /* stands in when that one answers for the item too */
-    RegisterSet written; /* so far in the block */
+    Slot *last_guard;     /* the latest that is sure to have run, with no call since */
+    Slot unneeded_guard;  /* stands in when that one answers for the item too */
+    RegisterSet written;  /* so far in the block */
+    Result results[2][2]; /* by precision and age */
 } Emitter;
 
 /* What a push or a pop moves, and how many words it moves sp by. Empty for anything else. */
@@ -39,6 +46,12 @@ Wish emit_wish(Emitter *e, Form form, Variant variant);
 void emit_operation(Emitter *e, const Insn *insn);
 
 void emit_alu(Emitter *e, const Insn *insn);
+void emit_vfp(Emitter *e, const Insn *insn);
+void emit_neon(Emitter *e, const Insn *insn);
+void forget_results(Emitter *e);
+
+/* The writeback of a load or a store, as an instruction of its own. */
+void emit_move_of_base(Emitter *e, Insn insn);
 
 /* The handler among these kinds that will wait least for its operands, which may be swapped to
  * suit it. NULL if every one would have to look up a register in `avoid`. */

@@ -1,5 +1,5 @@
 /* Chooses the handlers for instructions that do not jump. */
-#include "sim/exec/neon/neon.h"
+
 #include "sim/exec/transfer.h"
 #include "sim/fast/emit.h"
 
@@ -19,7 +19,7 @@ static bool emit_access(Emitter *e, Insn insn, Variant variant)
     return true;
 }
 
-static void emit_move_of_base(Emitter *e, Insn insn)
+void emit_move_of_base(Emitter *e, Insn insn)
 {
     insn.op = insn.subtract && insn.operand != OPERAND_IMM ? OP_SUB : OP_ADD;
     insn.rd = insn.rn;
@@ -67,80 +67,6 @@ static void emit_multiple(Emitter *e, Insn insn)
     slot->rm = (uint8_t)from_zero.address;
     if (writeback)
         emit_move_of_base(e, (Insn){.rn = insn.rn, .rm = REG_NONE, .imm = from_zero.new_base});
-}
-
-static void emit_vfp(Emitter *e, const Insn *insn);
-
-/* Compilers write a load that moves its base as a VLDM of one register. */
-static bool emit_as_single(Emitter *e, Insn insn, uint32_t offset)
-{
-    if (op_unit(insn.op) != UNIT_VFP || insn.imm > 8 || insn.vd % insn.imm)
-        return false;
-    insn.op = insn.op == OP_VLDM ? OP_VLDR : OP_VSTR;
-    insn.width = insn.imm == 8 ? WIDTH_64 : WIDTH_32;
-    insn.imm = offset;
-    emit_vfp(e, &insn);
-    return true;
-}
-
-static void emit_vector_transfer(Emitter *e, const Insn *insn)
-{
-    if (e->block->hand && insn->rn == REG_SP) { /* the stack's checks must see it */
-        emit(e, execute_in_place, insn);
-        return;
-    }
-    bool is_neon = op_unit(insn->op) == UNIT_NEON;
-    uint32_t distance = is_neon ? insn->imm : (insn->subtract ? -4u : 4u) * insn->amount;
-    Insn access = *insn;
-    access.writeback = false;
-    access.rm = REG_NONE;
-    if (!emit_as_single(e, access, insn->subtract ? distance : 0)) {
-        Slot *slot = emit(e, vector_transfer_handler(insn), &access);
-        slot->rd = insn->vd;
-        slot->imm = insn->subtract ? distance : 0;
-        slot->aux = (is_neon ? neon_alignment(insn).bytes : 4) - 1;
-    }
-    if (insn->writeback)
-        emit_move_of_base(e, (Insn){.rn = insn->rn,
-                                    .rm = insn->rm,
-                                    .operand = insn->rm == REG_NONE ? OPERAND_IMM : OPERAND_REG,
-                                    .imm = distance});
-}
-
-static void emit_neon(Emitter *e, const Insn *insn)
-{
-    if (neon_is_transfer(insn->op)) {
-        emit_vector_transfer(e, insn);
-        return;
-    }
-    Slot *slot = emit(e, neon_handler(insn), insn);
-    slot->rd = insn->vd;
-    slot->rn = insn->vn;
-    slot->rm = insn->vm;
-    slot->aux = insn->rounding;
-}
-
-static void emit_vfp(Emitter *e, const Insn *insn)
-{
-    if (insn->op == OP_VLDM || insn->op == OP_VSTM) {
-        emit_vector_transfer(e, insn);
-        return;
-    }
-    Handler *handler = NULL;
-    if (insn->width >= WIDTH_32 || insn->op == OP_VMRS_FLAGS) {
-        Variant variant = insn->set_flags ? VARIANT_FLAGS : VARIANT_PLAIN;
-        Wish wish = emit_wish(e, form_of(insn), variant);
-        handler = kinds_choose(vfp_kinds, insn, wish);
-        if (!handler)
-            handler = fused_handler(insn, wish);
-        if (!handler)
-            handler = kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
-    }
-    Slot *slot = emit(e, handler ? handler : execute_in_place, insn);
-    bool has_base = insn->op == OP_VLDR || insn->op == OP_VSTR;
-    slot->rd = insn->rd != REG_NONE ? insn->rd : insn->vd;
-    slot->rn = insn->rn != REG_NONE || has_base ? insn->rn : insn->vn;
-    slot->rm = insn->rm != REG_NONE ? insn->rm : insn->vm;
 }
 
 StackList insn_stack_list(const Insn *insn)
@@ -208,5 +134,6 @@ void emit_operation(Emitter *e, const Insn *insn)
         break;
     default:
         emit(e, execute_in_place, insn);
+        forget_results(e);
     }
 }

@@ -143,7 +143,7 @@ void block_gather(Machine *m, uint32_t address, Block *block)
             fold_pc(m, fetched);
             item->role = role_of(m, block, item);
         }
-        if (link && !(usable && item->role == ITEM_CALL)) {
+        if (link && !(usable && item->role == ITEM_CALL && link_before(block, item))) {
             link->role = ITEM_STEP;
             link->fetched.insn.cond = COND_AL;
             return;

@@ -26,6 +26,7 @@ static unsigned field_value(const Insn *insn, Field field, Wish wish)
     case FIELD_DN:   return insn->rd == insn->rn ? insn->rd : REG_NONE;
     case FIELD_COND: return insn->cond;
     case FIELD_COPY: return wish.copy % PAIR_VALUES;
+    case FIELD_FROM: return insn->amount;
     default:         return 0;
         // clang-format on
     }

@@ -49,7 +49,8 @@ typedef enum Variant {
 } Variant;
 
 /* What a shape can fix. DN stands for rd and rn where they are one register. COPY is no field at
- * all: it makes several handlers that are the same, for instructions that are everywhere. */
+ * all: it makes several handlers that are the same, for instructions that are everywhere. FROM says
+ * where the operands come from; see forwarding.h. */
 typedef enum Field {
     FIELD_NONE,
     FIELD_D,
@@ -58,7 +59,8 @@ typedef enum Field {
     FIELD_A,
     FIELD_DN,
     FIELD_COND,
-    FIELD_COPY
+    FIELD_COPY,
+    FIELD_FROM
 } Field;
 
 // clang-format off
@@ -146,17 +148,16 @@ typedef enum Field {
 #define VFP_KINDS(X) \
     EACH_PRECISION(X, VLDR, PLAIN, N)     EACH_PRECISION(X, VSTR, PLAIN, N) \
     EACH_PRECISION(X, VLDR, PLAIN, ANY)   EACH_PRECISION(X, VSTR, PLAIN, ANY) \
-    EACH_PRECISION(X, VADD, PLAIN, COPY)  EACH_PRECISION(X, VSUB, PLAIN, COPY) \
-    EACH_PRECISION(X, VMUL, PLAIN, COPY)  EACH_PRECISION(X, VMLA, PLAIN, COPY) \
-    EACH_PRECISION(X, VMLS, PLAIN, COPY)  EACH_PRECISION(X, VNMLS, PLAIN, COPY) \
-    EACH_PRECISION(X, VMOV, PLAIN, COPY)  EACH_PRECISION(X, VDIV, PLAIN, ANY) \
-    EACH_PRECISION(X, VNMUL, PLAIN, ANY)  EACH_PRECISION(X, VSQRT, PLAIN, ANY) \
-    EACH_PRECISION(X, VCVT_TO_S32, PLAIN, ANY) X(VCVT_FROM_S32, SINGLE, PLAIN, ANY) \
-    EACH_PRECISION(X, VCMP, FLAGS, ANY)   EACH_PRECISION(X, VCMP_ZERO, FLAGS, ANY)
+    EACH_PRECISION(X, VADD, PLAIN, FROM)  EACH_PRECISION(X, VSUB, PLAIN, FROM) \
+    EACH_PRECISION(X, VMUL, PLAIN, FROM)  EACH_PRECISION(X, VMLA, PLAIN, FROM) \
+    EACH_PRECISION(X, VMLS, PLAIN, FROM)  EACH_PRECISION(X, VNMLS, PLAIN, FROM) \
+    EACH_PRECISION(X, VMOV, PLAIN, FROM)  EACH_PRECISION(X, VDIV, PLAIN, FROM) \
+    EACH_PRECISION(X, VSQRT, PLAIN, FROM) EACH_PRECISION(X, VCVT_TO_S32, PLAIN, FROM) \
+    EACH_PRECISION(X, VCMP, FLAGS, FROM)  EACH_PRECISION(X, VCMP_ZERO, FLAGS, FROM)
 
 #define FUSED_KINDS(X) \
-    EACH_PRECISION(X, VFMA, PLAIN, COPY)  EACH_PRECISION(X, VFMS, PLAIN, COPY) \
-    EACH_PRECISION(X, VFNMA, PLAIN, ANY)  EACH_PRECISION(X, VFNMS, PLAIN, ANY)
+    EACH_PRECISION(X, VFMA, PLAIN, FROM)  EACH_PRECISION(X, VFMS, PLAIN, FROM) \
+    EACH_PRECISION(X, VFNMA, PLAIN, FROM) EACH_PRECISION(X, VFNMS, PLAIN, FROM)
 
 /* The register lists, less lr or pc, that have push and pop handlers of their own. */
 #define COMMON_LISTS(X) \

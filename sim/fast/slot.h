@@ -13,10 +13,11 @@
 typedef union Slot Slot;
 
 /* What stays in host registers from one handler to the next. `data` and `shadow` are the window's,
- * and `budget` is how many more instructions may run. */
+ * and `budget` is how many more instructions may run. The rest is for forwarding.h. */
 #define STATE_PARAMETERS                                                                           \
-    Machine *m, const Slot *slot, int64_t budget, uint8_t *data, uint8_t *shadow
-#define STATE_AT(where) m, where, budget, data, shadow
+    Machine *m, const Slot *slot, int64_t budget, uint8_t *data, uint8_t *shadow, float single1,   \
+        float single2, double double1, double double2
+#define STATE_AT(where) m, where, budget, data, shadow, single1, single2, double1, double2
 #define STATE STATE_AT(slot)
 
 /* Returns what is left of the budget. */

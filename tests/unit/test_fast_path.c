@@ -55,6 +55,8 @@ static const Template a32[] = {
     {0x0a000000, 0x0100001f, 8},  /* b, bl forwards */
     {0x0bffffe0, 0x0000001f, 3},  /* bl backwards */
     {0x0afffff0, 0x0000000f, 6},  /* b backwards */
+    {0x0e000a00, 0x003331e3, 14}, /* VFP, on few registers */
+    {0x0eb00a00, 0x0007310f, 4},  /* vmov immediate */
     {0x0e000a00, 0x00bff1cf, 4},  /* VFP */
     {0x0d8a0a00, 0x0010f107, 2},  /* vldr, vstr */
     {0x0caa0a00, 0x0010f107, 2},  /* vldm, vstm */
@@ -145,6 +147,9 @@ static void restart(Machine *m, uint32_t seed, bool thumb)
     for (unsigned i = 0; i < REG_SP; i++)
         m->cpu.r[i] = (seed >> i & 7) * 4;
     m->cpu.r[7] = m->cpu.r[10] = DATA + 0x800;
+    m->cpu.fpscr = seed & 0x10 /* Inexact */;
+    for (unsigned i = 0; i < 8; i++)
+        m->cpu.s[i] = 0x3fc00000 + (seed >> i & 0xfffff);
     m->cpu.r[REG_FP] = STACK + 0x808;
     machine_start(m, CODE | thumb, STACK + 0x800);
     machine_call(m, (CODE + (seed >> 16) % (CODE_SIZE / 4) * 4) | thumb, CODE | thumb, 0);

@@ -53,13 +53,24 @@ ALWAYS_INLINE void vfp_write_number(Cpu *cpu, unsigned offset, Width width, uint
         *(AnySingle *)vfp_bytes(cpu, offset) = AS_SINGLE(number);
 }
 
+/* The values of vd, vn and vm at the instruction's width. The fast path may have some at hand. */
+typedef struct VfpOperands {
+    uint64_t d, n, m;
+} VfpOperands;
+
+ALWAYS_INLINE VfpOperands vfp_operands(Cpu *cpu, Insn insn)
+{
+    return (VfpOperands){vfp_read(cpu, insn.vd, insn.width), vfp_read(cpu, insn.vn, insn.width),
+                         vfp_read(cpu, insn.vm, insn.width)};
+}
+
 /* The operations that write vd at the instruction's own width. */
-ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint32_t fpscr, uint64_t *result)
+ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, VfpOperands in, uint32_t fpscr,
+                                   uint64_t *result)
 {
     Op op = insn.op;
     Width width = insn.width;
-    uint64_t n = vfp_read(cpu, insn.vn, width), m = vfp_read(cpu, insn.vm, width);
-    uint64_t d = vfp_read(cpu, insn.vd, width);
+    uint64_t d = in.d, n = in.n, m = in.m;
     uint64_t addend = vfp_negates_addend(op) ? host_negate(width, d) : d;
     uint64_t factor = vfp_negates_product(op) ? host_negate(width, n) : n;
     Order order;
@@ -114,16 +125,15 @@ ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, uint32_t fpscr, uint64_t
 }
 
 /* `fpscr` is the register, or a constant with the same modes that has Inexact only if it does. */
-ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, uint32_t fpscr)
+ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, VfpOperands in, uint32_t fpscr)
 {
     Width width = insn.width;
-    uint64_t m = vfp_read(cpu, insn.vm, width), result;
+    uint64_t m = in.m, result;
     Order order;
     switch (insn.op) {
     case OP_VCMP:
     case OP_VCMP_ZERO:
-        if (!try_compare(fpscr, width, vfp_read(cpu, insn.vn, width), insn.op == OP_VCMP ? m : 0,
-                         &order))
+        if (!try_compare(fpscr, width, in.n, insn.op == OP_VCMP ? m : 0, &order))
             return false;
         vfp_set_order(cpu, order);
         return true;
@@ -146,7 +156,7 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, uint32_t fpscr)
         vfp_write(cpu, insn.vd, width, result | cpu->r[insn.rn]);
         return true;
     default:
-        if (!vfp_try_compute(cpu, insn, fpscr, &result))
+        if (!vfp_try_compute(cpu, insn, in, fpscr, &result))
             return false;
         if (vfp_computes(insn.op))
             vfp_write_number(cpu, insn.vd, width, result);

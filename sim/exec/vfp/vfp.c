@@ -78,7 +78,7 @@ static Width result_width(const Insn *insn)
 /* A short vector's FPSCR.Len must be 0 here. */
 static void execute_scalar(Cpu *cpu, const Insn *insn)
 {
-    if (vfp_try_native(cpu, *insn, cpu->fpscr))
+    if (vfp_try_native(cpu, *insn, vfp_operands(cpu, *insn), cpu->fpscr))
         return;
     Fp fp = {insn->width, cpu->fpscr};
     if (insn->op == OP_VCMP || insn->op == OP_VCMP_ZERO) {

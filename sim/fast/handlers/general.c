@@ -1,13 +1,15 @@
 /* The handlers for what is rare, and for ending a run. */
 #include "sim/checks/stack_slots.h"
 #include "sim/exec/step.h"
+#include "sim/fast/forwarding.h"
 #include "sim/fast/handlers/handlers.h"
 #include "sim/fast/kinds.h"
 #include "sim/fast/window.h"
 
 int64_t leave(STATE_PARAMETERS)
 {
-    (void)data, (void)shadow;
+
+    (void)data, (void)shadow, (void)single1, (void)single2, (void)double1, (void)double2;
     const SlotInfo *info = slot_info(m, slot);
     if (info->owed.size)
         alu_execute(&m->cpu, info->owed);
@@ -64,7 +66,8 @@ int64_t execute_in_place(STATE_PARAMETERS)
         return leave(STATE);
     }
     bool disturbed = m->memory.decoded_changed || m->memory.exhausted;
-    return disturbed ? leave(STATE_AT(slot + 1)) : dispatch(STATE_AT(slot + 1));
+    return disturbed ? leave(STATE_AT(slot + 1))
+                     : dispatch_with_result(STATE_AT(slot + 1), fetched->insn);
 }
 
 /* In hand-written code the checks have a say, and a pop into pc is more than an access. */

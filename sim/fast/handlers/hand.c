@@ -44,10 +44,10 @@ ALWAYS_INLINE void save(Machine *m, unsigned reg, RegisterSet unset, uint8_t *da
 }
 
 /* Returns the new set of registers with no value. */
-ALWAYS_INLINE RegisterSet restore(STATE_PARAMETERS, unsigned reg, RegisterSet unset,
+ALWAYS_INLINE RegisterSet restore(Machine *m, const Slot *slot, const uint8_t *data,
+                                  const uint8_t *shadow, unsigned reg, RegisterSet unset,
                                   uint32_t offset)
 {
-    (void)budget;
     m->cpu.r[reg] = get_word(data + offset);
     if (LIKELY((get_word(shadow + offset) & WORD_OF(SHADOW_UNSET)) != WORD_OF(SHADOW_UNSET)))
         return unset & ~(1u << reg);
@@ -88,7 +88,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     }
     if (!shadow_is(shadow + offset, 4, ORDINARY, LOAD_IGNORES | SHADOW_UNSET))
         return leave(STATE);
-    return guard_next(STATE, restore(STATE, insn.rd, unset, offset));
+    return guard_next(STATE, restore(m, slot, data, shadow, insn.rd, unset, offset));
 }
 
 #define SPILL_KINDS(X) X(STR, IMM, PLAIN, D) X(LDR, IMM, PLAIN, D)
@@ -129,7 +129,7 @@ ALWAYS_INLINE int64_t pop(STATE_PARAMETERS, RegisterSet list)
     }
     RegisterSet unset = m->progress.checks.unset;
     FOR_EACH_LISTED (reg, list & ~WITH_PC) {
-        unset = restore(STATE, reg, unset, offset);
+        unset = restore(m, slot, data, shadow, reg, unset, offset);
         offset += 4;
     }
     release(shadow + start, size);

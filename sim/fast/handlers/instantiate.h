@@ -52,6 +52,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         insn.rm = value;
     if (field == FIELD_A)
         insn.ra = value;
+    if (field == FIELD_FROM)
+        insn.amount = value;
     if (field == FIELD_COND)
         insn.cond = value;
     return insn;
@@ -75,7 +77,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
 #define SHAPE_N       EACH_1, FIELD_NONE, FIELD_N
-#define SHAPE_COPY    EACH_1, FIELD_NONE, FIELD_COPY
+#define SHAPE_FROM    EACH_1, FIELD_NONE, FIELD_FROM
 #define SHAPE_DN       EACH_1, FIELD_NONE, FIELD_DN
 #define SHAPE_COND    EACH_1, FIELD_NONE, FIELD_COND
 #define SHAPE_D_N     EACH_2, FIELD_D,    FIELD_N

@@ -1,4 +1,5 @@
 /* The handlers for VFP's common arithmetic, loads and stores. */
+#include "sim/fast/forwarding.h"
 #include "sim/fast/handlers/instantiate.h"
 #include "sim/fast/window.h"
 
@@ -17,11 +18,20 @@ ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
     uint32_t fpscr = variant == VARIANT_PLAIN ? FPSCR_INEXACT : cpu->fpscr;
     if (UNLIKELY((cpu->fpscr ^ fpscr) & (FPSCR_UNUSUAL_MODES | FPSCR_INEXACT)))
         return become_general(STATE);
-    if (UNLIKELY(!vfp_try_native(cpu, insn, fpscr)))
+
+    bool doubles = insn.width == WIDTH_64;
+    uint64_t last = doubles ? DOUBLE_BITS(double1) : SINGLE_BITS(single1);
+    uint64_t earlier = doubles ? DOUBLE_BITS(double2) : SINGLE_BITS(single2);
+    Forwarding from = forwarding(variant == VARIANT_GENERAL ? 0 : insn.amount);
+    VfpOperands in = vfp_operands(cpu, insn);
+    in.d = from.d == 1 ? last : from.d == 2 ? earlier : in.d;
+    in.n = from.n == 1 ? last : from.n == 2 ? earlier : in.n;
+    in.m = from.m == 1 ? last : from.m == 2 ? earlier : in.m;
+    if (UNLIKELY(!vfp_try_native(cpu, insn, in, fpscr)))
         return variant == VARIANT_FLAGS ? leave(STATE) : execute_in_place(STATE);
     if (variant == VARIANT_FLAGS)
-        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32}, fpscr);
-    return dispatch(STATE_AT(slot + 1));
+        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32}, in, fpscr);
+    return dispatch_with_result(STATE_AT(slot + 1), insn);
 }
 
 ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
@@ -40,7 +50,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
         memcpy(data + offset, vfp_bytes(cpu, insn.vd), size);
     else
         memcpy(vfp_bytes(cpu, insn.vd), data + offset, size);
-    return dispatch(STATE_AT(slot + 1));
+    return dispatch_with_result(STATE_AT(slot + 1), insn);
 }
 
 #define DEFINE_GENERAL(op) EACH_PRECISION(DEFINE_KIND, op, GENERAL, ANY)

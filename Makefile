@@ -39,8 +39,11 @@ all: $(BUILD)/armlet
 
 include $(wildcard */rules.mk */*/rules.mk)
 
+# The linker writes in small pieces, which the kernel then caches and maps one by one. A copy starts
+# as quickly as an installed armlet does.
 $(BUILD)/armlet: $(MAIN_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libarmlet.a
-	$(LINK) -o $@ $^ $(ARMLET_LIBS)
+	$(LINK) -o $@.linked $^ $(ARMLET_LIBS)
+	@install $@.linked $@ && rm $@.linked
 
 $(BUILD)/libarmlet.a: $(OBJECTS)
 	@rm -f $@

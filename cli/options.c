@@ -314,6 +314,8 @@ static int print_help(const Syntax *syntax, const char *command, const GOptionEn
 static bool parse_words(const Syntax *syntax, Options *options, const GOptionEntry *entries,
                         char ***words, GError **error)
 {
+    if (!(*words)[1]) /* setting GOption up is a fair part of a short run */
+        return true;
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     GOptionGroup *own = g_option_group_new("own", "", "", syntax->context, NULL);
     GOptionGroup *shared = g_option_group_new("shared", "", "", options, NULL);

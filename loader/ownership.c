@@ -127,10 +127,17 @@ SourceUnit *unit_at(Image *image, uint32_t address)
     return NULL;
 }
 
+static bool is_library_folder(const char *path)
+{
+    return strstr(path, "/include") || strstr(path, "/newlib/libc/") ||
+           strstr(path, "/newlib/libm/") || strstr(path, "/libgloss/") ||
+           g_str_has_suffix(path, "/libgcc");
+}
+
 static bool may_name_users_source(const char *string, size_t length)
 {
     if (string[0] == '/')
-        return !strstr(string, "/include") && access(string, F_OK) == 0;
+        return !is_library_folder(string) && access(string, F_OK) == 0;
     /* The libraries are built far from their sources. No name in C has a dot. */
     const char *dot = memchr(string, '.', length);
     return dot && !g_str_has_prefix(string, "../../../") && !g_str_has_prefix(string, "GNU ") &&

@@ -19,7 +19,8 @@ enum {
 };
 
 struct Page {
-    uint8_t *data, *shadow; /* NULL until the page is touched */
+    uint8_t *data;   /* NULL until the page is touched */
+    uint8_t *shadow; /* NULL until it is needed: most of a library is loaded and never used */
     bool clean, decoded;
 };
 
@@ -206,7 +207,7 @@ static void grant_permissions(const Memory *mem, Page *page, Piece piece, bool f
 
 static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
 {
-    if (page->clean != clean)
+    if (page->shadow && page->clean != clean)
         edit_shadow(page->shadow, MEM_PAGE_SIZE, clean ? SHADOW_CLEAN : 0, SHADOW_CLEAN);
     page->clean = clean;
     if (!clean)
@@ -223,15 +224,9 @@ static Page *create_page(Memory *mem, uint32_t address)
     if (!*table && !(*table = calloc(TABLE_SIZE, sizeof **table)))
         return NULL;
     Page *page = &(*table)[address / MEM_PAGE_SIZE % TABLE_SIZE];
-    if (in_window(mem, address)) {
-        page->data = mem->window_data + (address - mem->window_start);
-        page->shadow = mem->window_shadow + (address - mem->window_start);
-    } else if ((page->data = calloc(2, MEM_PAGE_SIZE))) {
-        page->shadow = page->data + MEM_PAGE_SIZE;
-    } else {
+    page->data = in_window(mem, address) ? mem_in_window(mem, address) : calloc(2, MEM_PAGE_SIZE);
+    if (!page->data)
         return NULL;
-    }
-    grant_permissions(mem, page, first_piece(address, MEM_PAGE_SIZE), true);
     set_clean(mem, page, address, mem->tracking);
     return page;
 }
@@ -255,10 +250,22 @@ static Page *page_to_change(Memory *mem, uint32_t address)
     return page;
 }
 
+static uint8_t *shadow_of(const Memory *mem, Page *page, uint32_t address)
+{
+    if (!page->shadow) {
+        page->shadow = page->data + (in_window(mem, address) ? window_span(mem) : MEM_PAGE_SIZE);
+        grant_permissions(mem, page, first_piece(address & ~OFFSET_MASK, MEM_PAGE_SIZE), true);
+        if (page->clean)
+            edit_shadow(page->shadow, MEM_PAGE_SIZE, SHADOW_CLEAN, 0);
+    }
+    return page->shadow + (address & OFFSET_MASK);
+}
+
 /* For when the bytes, or the right to use them, change under the decoded cache. */
 static void invalidate(Memory *mem, Page *page, Piece piece, unsigned clear)
 {
-    if (edit_shadow(page->shadow + piece.offset, piece.size, 0, clear) & SHADOW_DECODED)
+    if (page->shadow &&
+        edit_shadow(page->shadow + piece.offset, piece.size, 0, clear) & SHADOW_DECODED)
         mem->decoded_changed = true;
 }
 
@@ -267,7 +274,8 @@ void pages_refresh_permissions(Memory *mem, uint32_t start, uint32_t last)
     FOR_EACH_TOUCHED (piece, mem, start, last) {
         Page *page = find_page(mem, piece.address);
         invalidate(mem, page, piece, PERMISSION_BITS);
-        grant_permissions(mem, page, piece, false);
+        if (page->shadow)
+            grant_permissions(mem, page, piece, false);
     }
 }
 
@@ -300,6 +308,11 @@ uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t si
 
 uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size)
 {
+    if (mem_is_plain(mem, address, size, SHADOW_WRITE,
+                     SHADOW_DECODED | SHADOW_CLEAN | SHADOW_UNSET | SHADOW_LINK)) {
+        memcpy(mem_in_window(mem, address), buffer, size);
+        return size;
+    }
     size = mem_extent(mem, address, size, 0);
     FOR_EACH_PIECE (piece, address, size) {
         Page *page = page_to_change(mem, piece.address);
@@ -317,12 +330,12 @@ ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
     bool wraps = (uint64_t)address + size > UINT64_C(1) << 32;
     ShadowSummary summary = {.all = wraps ? 0 : 0xff};
     FOR_EACH_PIECE (piece, address, size) {
-        const Page *page = touch_page(mem, piece.address);
+        Page *page = touch_page(mem, piece.address);
         if (!page) {
             summary.all = 0;
             continue;
         }
-        ShadowSummary part = summarise(page->shadow + piece.offset, piece.size);
+        ShadowSummary part = summarise(shadow_of(mem, page, piece.address), piece.size);
         summary.all &= part.all;
         summary.any |= part.any;
     }
@@ -344,7 +357,7 @@ void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsign
         /* A constant folded into decoded code is no longer loaded, so it could not be watched. */
         if (set & SHADOW_WATCHED)
             invalidate(mem, page, piece, 0);
-        edit_shadow(page->shadow + piece.offset, piece.size, set, clear);
+        edit_shadow(shadow_of(mem, page, piece.address), piece.size, set, clear);
         if (set & SHADOW_DECODED && !page->decoded) {
             page->decoded = true;
             list_add(mem, &mem->decoded, piece.address);
@@ -375,14 +388,14 @@ void mem_track_changes(Memory *mem)
 
 void mem_save_page(Memory *mem, uint32_t page_address, PageCopy *copy)
 {
-    const Page *page = find_page(mem, page_address);
+    Page *page = find_page(mem, page_address);
     if (!page) {
         *copy = (PageCopy){.address = page_address};
         return;
     }
     copy->address = page_address;
     memcpy(copy->data, page->data, MEM_PAGE_SIZE);
-    memcpy(copy->shadow, page->shadow, MEM_PAGE_SIZE);
+    memcpy(copy->shadow, shadow_of(mem, page, page_address), MEM_PAGE_SIZE);
 }
 
 void mem_restore_page(Memory *mem, const PageCopy *copy)
@@ -394,7 +407,7 @@ void mem_restore_page(Memory *mem, const PageCopy *copy)
         if (page->shadow[i] & SHADOW_DECODED && page->data[i] != copy->data[i])
             mem->decoded_changed = true;
     memcpy(page->data, copy->data, MEM_PAGE_SIZE);
-    uint8_t *restrict shadow = page->shadow;
+    uint8_t *restrict shadow = shadow_of(mem, page, copy->address);
     for (size_t i = 0; i < MEM_PAGE_SIZE; i++)
         shadow[i] = (shadow[i] & ~STATE_BITS) | (copy->shadow[i] & STATE_BITS);
 }

@@ -1,7 +1,7 @@
 /* The guest's sparse 32-bit address space, with a shadow byte beside each byte.
  *
- * Regions say what is mapped. A page's shadow is filled in from them when the page is first
- * touched, so untouched memory costs nothing. One window of addresses is laid out flat in the
+ * Regions say what is mapped. A page's shadow is filled in from them when it is first
+ * needed, so untouched memory costs nothing. One window of addresses is laid out flat in the
  * host for the fast path; other pages are reached through the directory alone. */
 #ifndef SIM_MEMORY_H
 #define SIM_MEMORY_H

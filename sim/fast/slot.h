@@ -67,7 +67,7 @@ typedef struct Entry {
 enum {
     SLOT_CAPACITY = 1 << 18,
     MAX_BLOCK_INSTRUCTIONS = 96,
-    HEAT_COUNTERS = 1 << 12,
+    HEAT_COUNTERS = 1 << 15,
 };
 
 typedef struct Cache {

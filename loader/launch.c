@@ -2,6 +2,8 @@
 #include "loader/initial_stack.h"
 #include "loader/layout.h"
 
+#include <sys/resource.h>
+
 enum { READ_WRITE = PERMIT_READ | PERMIT_WRITE };
 
 /* The Cortex-M System Control Block, through which start-up code enables the FPU and moves the
@@ -124,21 +126,34 @@ static bool map_memory(Memory *memory, const Image *image, const LaunchOptions *
                                            : map_by_bytes(memory, &image->file);
 }
 
-static Machine *create_machine(const Image *image, MachineConfig config, Extent window)
+static Machine *create_with_window(MachineConfig config, uint32_t start, uint32_t end)
+{
+    config.window_start = start;
+    config.window_size = end - start;
+    return machine_create(&config);
+}
+
+static bool address_space_is_ample(void)
+{
+    struct rlimit limit;
+    return sizeof(void *) > sizeof(uint32_t) && getrlimit(RLIMIT_AS, &limit) == 0 &&
+           limit.rlim_cur == RLIM_INFINITY;
+}
+
+static Machine *create_machine(const Image *image, MachineConfig config, const Plan *plan)
 {
     config.profile = image->attributes.profile;
     config.unaligned_library = image->attributes.unaligned_access;
     config.code = image->code;
+    Machine *m = NULL;
+    if (address_space_is_ample())
+        m = create_with_window(config, plan->everything.start, plan->everything.end);
     /* If the host's address space is capped, a smaller window round the stack is only slower. */
-    for (uint32_t size = window.end - window.start; size >= MEM_PAGE_SIZE;
-         size = MIN(size / 2, MODEST_WINDOW_SIZE) & -(uint32_t)MEM_PAGE_SIZE) {
-        config.window_start = window.end - size;
-        config.window_size = size;
-        Machine *m = machine_create(&config);
-        if (m)
-            return m;
-    }
-    return NULL;
+    Extent window = plan->window;
+    for (uint32_t size = window.end - window.start; !m && size >= MEM_PAGE_SIZE;
+         size = MIN(size / 2, MODEST_WINDOW_SIZE) & -(uint32_t)MEM_PAGE_SIZE)
+        m = create_with_window(config, window.end - size, window.end);
+    return m;
 }
 
 Machine *image_launch(Image *image, const MachineConfig *config, const LaunchOptions *options,
@@ -147,7 +162,7 @@ Machine *image_launch(Image *image, const MachineConfig *config, const LaunchOpt
     Plan plan;
     if (!layout_plan(image, options, &plan, error))
         return NULL;
-    Machine *m = create_machine(image, *config, plan.window);
+    Machine *m = create_machine(image, *config, &plan);
     bool ready = m && map_memory(&m->memory, image, options, &plan) && !m->memory.exhausted;
     if (!ready)
         loader_fail(error, image->file.name, "there is not enough memory to load it");

@@ -136,6 +136,14 @@ static void choose_window(const Image *image, Plan *plan)
     plan->window = whole_pages(start, end - start);
 }
 
+static Extent hull(const GArray *taken)
+{
+    Extent all = {UINT32_MAX, 0};
+    FOR_EACH (Extent, extent, taken)
+        all = (Extent){MIN(all.start, extent->start), MAX(all.end, extent->end)};
+    return whole_pages(all.start, all.end - all.start);
+}
+
 bool layout_plan(const Image *image, const LaunchOptions *options, Plan *plan, GError **error)
 {
     *plan = (Plan){.script_ram = script_ram(image, options),
@@ -160,5 +168,6 @@ bool layout_plan(const Image *image, const LaunchOptions *options, Plan *plan, G
                            "the program, its heap and its stack do not fit in 32-bit memory; make "
                            "--heap-size, --stack-size or --map smaller");
     choose_window(image, plan);
+    plan->everything = hull(taken);
     return true;
 }

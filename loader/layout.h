@@ -11,6 +11,7 @@ typedef struct Plan {
     Layout layout;
     Extent script_ram; /* what the linker script sets aside outside every segment; may be empty */
     Extent window;
+    Extent everything; /* a wider window, for a host whose address space is not capped */
 } Plan;
 
 bool layout_plan(const Image *image, const LaunchOptions *options, Plan *plan, GError **error);

@@ -15,15 +15,14 @@ static void note_watched(Machine *m, uint32_t address, uint32_t size, Access acc
 
 static bool write_bytes(Machine *m, const Effect *effect)
 {
-    enum {
-        NEEDS_CARE = SHADOW_LINK | SHADOW_WATCHED | SHADOW_DECODED | SHADOW_CLEAN | SHADOW_UNSET
-    };
-    if (mem_is_plain(&m->memory, effect->address, effect->size, SHADOW_WRITE, NEEDS_CARE)) {
+    if (mem_is_plain(&m->memory, effect->address, effect->size, SHADOW_WRITE,
+                     SHADOW_HEEDS_WRITES)) {
         memcpy(mem_in_window(&m->memory, effect->address), effect->bytes, effect->size);
         return true;
     }
     note_watched(m, effect->address, effect->size, ACCESS_WRITE);
-    return_note_smash(m, effect->address, effect->size);
+    if (mem_is_marked(&m->memory, effect->address, effect->size, SHADOW_LINK))
+        return_note_smash(m, effect->address, effect->size);
     return mem_poke(&m->memory, effect->address, effect->bytes, effect->size) == effect->size;
 }
 

@@ -26,8 +26,10 @@ Machine *machine_create(const MachineConfig *config)
     cpu_reset(&m->cpu, config->profile);
     m->step = calloc(1, sizeof *m->step);
     if (m->step && mem_init(&m->memory, config->window_start, config->window_size) &&
-        call_stack_init(&m->calls) && trail_init(m))
+        call_stack_init(&m->calls) && trail_init(m)) {
+        m->memory.image_writable = config->levels[CHECK_READONLY] == LEVEL_OFF;
         return m;
+    }
     machine_destroy(m);
     return NULL;
 }

@@ -1,4 +1,5 @@
 /* The contents of guest memory and their shadow, page by page. */
+#include "sim/compiler.h"
 #include "sim/pages.h"
 
 #include <stdlib.h>
@@ -126,34 +127,49 @@ static uint8_t any_byte(uint64_t word)
     return (uint8_t)(word | word >> 8);
 }
 
-static ShadowSummary summarise(const uint8_t *shadow, uint32_t size)
+/* These two go by doublewords, and then by a word since most accesses are one. */
+
+ALWAYS_INLINE ShadowSummary summarise(const uint8_t *shadow, uint32_t size)
 {
-    uint64_t any = 0, missing = 0, word;
-    for (; size >= sizeof word; size -= sizeof word, shadow += sizeof word) {
+    uint64_t any = 0, missing = 0, wide;
+    uint32_t word;
+    for (; size >= sizeof wide; size -= sizeof wide, shadow += sizeof wide) {
+        memcpy(&wide, shadow, sizeof wide);
+        any |= wide;
+        missing |= ~wide;
+    }
+    if (size >= sizeof word) {
         memcpy(&word, shadow, sizeof word);
         any |= word;
         missing |= ~word;
     }
-    for (; size > 0; size--, shadow++) {
-        any |= *shadow;
-        missing |= (uint8_t) ~*shadow;
+    for (uint32_t i = size & sizeof word; i < size; i++) {
+        any |= shadow[i];
+        missing |= (uint8_t)~shadow[i];
     }
     return (ShadowSummary){.all = ~any_byte(missing), .any = any_byte(any)};
 }
 
 /* Returns the bits that any byte had. */
-static unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
+ALWAYS_INLINE unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
 {
-    uint64_t any = 0, word;
-    for (; size >= sizeof word; size -= sizeof word, shadow += sizeof word) {
+    uint64_t any = 0, wide;
+    uint32_t word;
+    for (; size >= sizeof wide; size -= sizeof wide, shadow += sizeof wide) {
+        memcpy(&wide, shadow, sizeof wide);
+        any |= wide;
+        wide = (wide & ~EACH_BYTE(clear)) | EACH_BYTE(set);
+        memcpy(shadow, &wide, sizeof wide);
+    }
+    if (size >= sizeof word) {
         memcpy(&word, shadow, sizeof word);
         any |= word;
-        word = (word & ~EACH_BYTE(clear)) | EACH_BYTE(set);
+        word = (uint32_t)((word & ~EACH_BYTE(clear)) | EACH_BYTE(set));
         memcpy(shadow, &word, sizeof word);
     }
-    for (; size > 0; size--, shadow++) {
-        any |= *shadow;
-        *shadow = (*shadow & ~clear) | set;
+    for (uint32_t i = size & sizeof word; i < size; i++) {
+        any |= shadow[i];
+        shadow[i] = (shadow[i] & ~clear) | set;
     }
     return any_byte(any);
 }
@@ -164,7 +180,7 @@ static Page *find_table(const Memory *mem, uint32_t address)
     return directory ? directory->tables[address / TABLE_SPAN % DIRECTORY_SIZE] : NULL;
 }
 
-static Page *find_page(const Memory *mem, uint32_t address)
+static inline Page *find_page(const Memory *mem, uint32_t address)
 {
     Page *table = find_table(mem, address);
     Page *page = table ? &table[address / MEM_PAGE_SIZE % TABLE_SIZE] : NULL;
@@ -198,10 +214,12 @@ static void grant_permissions(const Memory *mem, Page *page, Piece piece, bool f
         uint32_t from = region->start > piece.address ? region->start : piece.address;
         uint32_t size = (region->last < last ? region->last : last) - from + 1;
         uint8_t *shadow = page->shadow + (from & OFFSET_MASK);
+        bool opened = mem->image_writable && region->kind == REGION_IMAGE;
+        unsigned granted = (region->permissions & PERMISSION_BITS) | (opened ? SHADOW_WRITE : 0);
         if (fresh)
-            memset(shadow, region->permissions & PERMISSION_BITS, size);
+            memset(shadow, (int)granted, size);
         else
-            edit_shadow(shadow, size, region->permissions & PERMISSION_BITS, 0);
+            edit_shadow(shadow, size, granted, 0);
     }
 }
 
@@ -212,6 +230,20 @@ static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
     page->clean = clean;
     if (!clean)
         list_add(mem, &mem->changed, address);
+}
+
+/* A program that has filled one stretch of memory is likely to fill the next. Huge pages make that
+ * several times cheaper, but would be wasted on one that touches a little here and there. */
+static void expect_more(const Memory *mem, uint32_t address)
+{
+    enum { HUGE_PAGE_SIZE = 2 << 20, AHEAD = 3 * HUGE_PAGE_SIZE };
+    if (address % HUGE_PAGE_SIZE || !in_window(mem, address) || !in_window(mem, address + AHEAD))
+        return;
+    for (uint32_t back = MEM_PAGE_SIZE; back <= HUGE_PAGE_SIZE; back += MEM_PAGE_SIZE)
+        if (!find_page(mem, address - back))
+            return;
+    madvise(mem_in_window(mem, address), AHEAD, MADV_HUGEPAGE);
+    madvise(mem_in_window(mem, address) + window_span(mem), AHEAD, MADV_HUGEPAGE);
 }
 
 static Page *create_page(Memory *mem, uint32_t address)
@@ -227,11 +259,12 @@ static Page *create_page(Memory *mem, uint32_t address)
     page->data = in_window(mem, address) ? mem_in_window(mem, address) : calloc(2, MEM_PAGE_SIZE);
     if (!page->data)
         return NULL;
+    expect_more(mem, address);
     set_clean(mem, page, address, mem->tracking);
     return page;
 }
 
-static Page *touch_page(Memory *mem, uint32_t address)
+static inline Page *touch_page(Memory *mem, uint32_t address)
 {
     Page *page = find_page(mem, address);
     if (!page && !(page = create_page(mem, address)))
@@ -250,14 +283,18 @@ static Page *page_to_change(Memory *mem, uint32_t address)
     return page;
 }
 
-static uint8_t *shadow_of(const Memory *mem, Page *page, uint32_t address)
+static void create_shadow(const Memory *mem, Page *page, uint32_t address)
 {
-    if (!page->shadow) {
-        page->shadow = page->data + (in_window(mem, address) ? window_span(mem) : MEM_PAGE_SIZE);
-        grant_permissions(mem, page, first_piece(address & ~OFFSET_MASK, MEM_PAGE_SIZE), true);
-        if (page->clean)
-            edit_shadow(page->shadow, MEM_PAGE_SIZE, SHADOW_CLEAN, 0);
-    }
+    page->shadow = page->data + (in_window(mem, address) ? window_span(mem) : MEM_PAGE_SIZE);
+    grant_permissions(mem, page, first_piece(address & ~OFFSET_MASK, MEM_PAGE_SIZE), true);
+    if (page->clean)
+        edit_shadow(page->shadow, MEM_PAGE_SIZE, SHADOW_CLEAN, 0);
+}
+
+static inline uint8_t *shadow_of(const Memory *mem, Page *page, uint32_t address)
+{
+    if (!page->shadow)
+        create_shadow(mem, page, address);
     return page->shadow + (address & OFFSET_MASK);
 }
 
@@ -288,12 +325,9 @@ void pages_clear(Memory *mem, uint32_t start, uint32_t last)
     }
 }
 
-uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size)
+static NEVER_INLINE uint32_t peek_pages(const Memory *mem, uint32_t address, void *buffer,
+                                        uint32_t size)
 {
-    if (mem_is_plain(mem, address, size, SHADOW_READ, 0)) {
-        memcpy(buffer, mem_in_window(mem, address), size);
-        return size;
-    }
     size = mem_extent(mem, address, size, 0);
     FOR_EACH_PIECE (piece, address, size) {
         const Page *page = find_page(mem, piece.address);
@@ -306,13 +340,19 @@ uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t si
     return size;
 }
 
+uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size)
+{
+    if (size == sizeof(uint32_t) && mem_is_plain(mem, address, sizeof(uint32_t), SHADOW_READ, 0))
+        memcpy(buffer, mem_in_window(mem, address), sizeof(uint32_t));
+    else if (mem_is_plain(mem, address, size, SHADOW_READ, 0))
+        memcpy(buffer, mem_in_window(mem, address), size);
+    else
+        return peek_pages(mem, address, buffer, size);
+    return size;
+}
+
 uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size)
 {
-    if (mem_is_plain(mem, address, size, SHADOW_WRITE,
-                     SHADOW_DECODED | SHADOW_CLEAN | SHADOW_UNSET | SHADOW_LINK)) {
-        memcpy(mem_in_window(mem, address), buffer, size);
-        return size;
-    }
     size = mem_extent(mem, address, size, 0);
     FOR_EACH_PIECE (piece, address, size) {
         Page *page = page_to_change(mem, piece.address);
@@ -342,13 +382,19 @@ ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
     return summary;
 }
 
-void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
+bool mem_is_marked(const Memory *mem, uint32_t address, uint32_t size, unsigned bits)
 {
-    if (!((set | clear) & ~STATE_BITS) &&
-        mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN)) {
-        edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
-        return;
+    FOR_EACH_PIECE (piece, address, size) {
+        const Page *page = find_page(mem, piece.address);
+        if (page && page->shadow && summarise(page->shadow + piece.offset, piece.size).any & bits)
+            return true;
     }
+    return false;
+}
+
+static NEVER_INLINE void mark_pages(Memory *mem, uint32_t address, uint32_t size, unsigned set,
+                                    unsigned clear)
+{
     FOR_EACH_PIECE (piece, address, size) {
         Page *page = (set | clear) & STATE_BITS ? page_to_change(mem, piece.address)
                                                 : touch_page(mem, piece.address);
@@ -363,6 +409,20 @@ void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsign
             list_add(mem, &mem->decoded, piece.address);
         }
     }
+}
+
+void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
+{
+    /* Neighbouring code has been decoded, so its page is on the list already. */
+    uint32_t offset = address & OFFSET_MASK;
+    const Page *page = set == SHADOW_DECODED && !clear ? find_page(mem, address) : NULL;
+    if (page && page->decoded && size <= MEM_PAGE_SIZE - offset)
+        edit_shadow(page->shadow + offset, size, SHADOW_DECODED, 0);
+    else if (!((set | clear) & ~STATE_BITS) &&
+             mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
+        edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
+    else
+        mark_pages(mem, address, size, set, clear);
 }
 
 void mem_forget_decoded(Memory *mem)

@@ -23,6 +23,9 @@ enum {
     SHADOW_WATCHED = 1 << 5, /* under a watchpoint */
     SHADOW_DECODED = 1 << 6, /* the decoded cache depends on it */
     SHADOW_CLEAN = 1 << 7,   /* its page has not changed since mem_track_changes */
+    /* A write to a byte with any of these is more than a copy. */
+    SHADOW_HEEDS_WRITES =
+        SHADOW_UNSET | SHADOW_LINK | SHADOW_WATCHED | SHADOW_DECODED | SHADOW_CLEAN,
 };
 
 /* The same shadow bits in all eight bytes of a doubleword. */
@@ -67,6 +70,7 @@ typedef struct Memory {
     void (*before_change)(void *context, uint32_t page_address);
     void *change_context;
     bool tracking;
+    bool image_writable; /* the shadow lets the image be written, whatever its regions say */
     PageList changed, decoded;
 } Memory;
 
@@ -120,6 +124,10 @@ typedef struct ShadowSummary {
 
 ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size);
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear);
+
+/* Whether mem_mark has left any of these bits in a range. Unlike mem_shadow, it fills nothing in.
+ */
+bool mem_is_marked(const Memory *mem, uint32_t address, uint32_t size, unsigned bits);
 
 /* Clears SHADOW_DECODED everywhere, once the decoded cache is empty. */
 void mem_forget_decoded(Memory *mem);

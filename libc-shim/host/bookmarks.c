@@ -61,6 +61,8 @@ static int64_t position_in(const Bookmarks *bookmarks, const File *file)
     const Host *host = bookmarks->host;
     if (file == host->console[0])
         return bookmarks->tape_position - (int64_t)input_unused(file);
+    if (file && file->kind == FILE_CONSTANT)
+        return (int64_t)strlen(file->constant) - (int64_t)input_unused(file);
     if (!file || file->kind != FILE_DISK)
         return 0;
     size_t held_back = host->to_file.file == file ? host->to_file.bytes->len : 0;
@@ -74,6 +76,8 @@ static void go_to(Bookmarks *bookmarks, Bookmark mark)
     input_discard(mark.file);
     if (mark.file == bookmarks->host->console[0])
         bookmarks->tape_position = MAX(mark.position, bookmarks->tape_start);
+    else if (mark.file->kind == FILE_CONSTANT)
+        file_seek_constant(mark.file, MAX(mark.position, 0));
     else if (mark.file->kind == FILE_DISK)
         lseek(mark.file->descriptor, MAX(mark.position, 0), SEEK_SET);
 }

@@ -117,21 +117,36 @@ Result file_open(Host *host, const char *path, int flags, mode_t mode, uint32_t 
     return file_install(host, new_file(FILE_DISK, (int)opened, flags, path), descriptor);
 }
 
-Result file_open_unnamed(Host *host, const void *contents, size_t size, uint32_t lowest)
+Result file_open_temporary(Host *host)
 {
-    Result descriptor = free_descriptor(host, lowest);
+    Result descriptor = free_descriptor(host, 0);
     if (descriptor < 0)
         return descriptor;
     host->work += COST_PATH;
     int opened = memfd_create("armlet", MFD_CLOEXEC);
     if (opened < 0)
         return -errno;
-    if (contents && pwrite(opened, contents, size, 0) != (ssize_t)size) {
-        close(opened);
-        return -ENOSPC;
-    }
-    File *file = new_file(FILE_DISK, opened, contents ? O_RDONLY : O_RDWR, "a temporary file");
+    return file_install(host, new_file(FILE_DISK, opened, O_RDWR, "a temporary file"), descriptor);
+}
+
+Result file_open_constant(Host *host, const char *name, const char *contents, uint32_t lowest)
+{
+    Result descriptor = free_descriptor(host, lowest);
+    if (descriptor < 0)
+        return descriptor;
+    File *file = new_file(FILE_CONSTANT, -1, O_RDONLY, name);
+    file->constant = contents;
+    file_seek_constant(file, 0);
     return file_install(host, file, descriptor);
+}
+
+Result file_seek_constant(File *file, int64_t position)
+{
+    if (position < 0)
+        return -EINVAL;
+    input_discard(file);
+    g_string_append(file->ahead, file->constant + MIN((size_t)position, strlen(file->constant)));
+    return position;
 }
 
 Result file_duplicate(Host *host, uint32_t descriptor, uint32_t lowest)
@@ -186,6 +201,8 @@ static bool allow_size(Host *host, const File *file, int64_t size)
 Result file_seek(Host *host, uint32_t descriptor, int64_t offset, int whence)
 {
     File *file = file_at(host, descriptor);
+    if (file && file->kind == FILE_CONSTANT && whence == SEEK_SET)
+        return file_seek_constant(file, offset);
     Result disk = disk_descriptor(host, file, -ESPIPE);
     if (disk < 0)
         return disk;
@@ -221,9 +238,11 @@ Result file_truncate(Host *host, uint32_t descriptor, int64_t size)
 
 Result file_stat(Host *host, uint32_t descriptor, struct stat *status)
 {
-    Result disk = disk_descriptor(host, file_at(host, descriptor), -ENODEV);
+    const File *file = file_at(host, descriptor);
+    Result disk = disk_descriptor(host, file, -ENODEV);
     if (disk == -ENODEV) {
         *status = (struct stat){.st_mode = S_IFCHR | 0666, .st_nlink = 1, .st_blksize = 1024};
+        status->st_size = file->constant ? (off_t)strlen(file->constant) : 0;
         return 0;
     }
     if (disk < 0)

@@ -12,7 +12,14 @@
 
 enum { FILE_LIMIT = 256 };
 
-typedef enum FileKind { FILE_DISK, FILE_CONSOLE, FILE_NULL, FILE_ZEROS, FILE_RANDOM } FileKind;
+typedef enum FileKind {
+    FILE_DISK,
+    FILE_CONSOLE,
+    FILE_NULL,
+    FILE_ZEROS,
+    FILE_RANDOM,
+    FILE_CONSTANT, /* all that is left of it counts as fetched already */
+} FileKind;
 
 /* Shared by the descriptors that are copies of one another. */
 struct File {
@@ -21,7 +28,8 @@ struct File {
     bool readable, writable;
     unsigned references;
     char *name;
-    GString *ahead; /* input that has been fetched, of which the guest has had `used` bytes */
+    const char *constant; /* FILE_CONSTANT: its contents */
+    GString *ahead;       /* input that has been fetched, of which the guest has had `used` bytes */
     size_t used;
     bool plentiful; /* the last fetch got all that it asked for, so the next should not wait */
     bool end_due;   /* a stream's read met the end, but had bytes to return first */
@@ -46,8 +54,11 @@ Result file_install(Host *host, File *file, Result descriptor);
 Result file_open(Host *host, const char *path, int flags, mode_t mode, uint32_t lowest);
 Result file_open_console(Host *host, int stream, uint32_t lowest);
 Result file_duplicate(Host *host, uint32_t descriptor, uint32_t lowest);
-/* A file with no name: read-only with these contents, or empty and writable if they are NULL. */
-Result file_open_unnamed(Host *host, const void *contents, size_t size, uint32_t lowest);
+Result file_open_temporary(Host *host);
+Result file_open_constant(Host *host, const char *name, const char *contents, uint32_t lowest);
+
+/* Returns the new position. */
+Result file_seek_constant(File *file, int64_t position);
 
 Result file_duplicate_to(Host *host, uint32_t descriptor, uint32_t copy);
 Result file_close(Host *host, uint32_t descriptor);

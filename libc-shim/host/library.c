@@ -144,7 +144,7 @@ static Result answer(Host *host, const uint32_t *r)
     case SHIM_RMDIR:
         return call_with_path(host, r[0], r);
     case SHIM_OPEN_TEMPORARY:
-        return file_open_unnamed(host, NULL, 0, 0);
+        return file_open_temporary(host);
     case SHIM_CLOSE:
         return file_close(host, r[1]);
     case SHIM_DUPLICATE:

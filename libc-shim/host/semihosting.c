@@ -42,7 +42,7 @@ static Result read_name(Host *host, uint32_t address, uint32_t length, char *pat
 static Result sys_open(Host *host, const uint32_t *block)
 {
     /* Both extensions: SYS_EXIT_EXTENDED, and stdout apart from stderr. */
-    static const char features[] = {'S', 'H', 'F', 'B', 3};
+    static const char features[] = "SHFB\3";
     static const int creation[] = {0, O_CREAT | O_TRUNC, O_CREAT | O_APPEND};
     char path[PATH_MAX];
     Result named = read_name(host, block[0], block[2], path);
@@ -54,8 +54,7 @@ static Result sys_open(Host *host, const uint32_t *block)
     if (strcmp(path, ":tt") == 0)
         return file_open_console(host, (int)family, FIRST_HANDLE);
     if (strcmp(path, ":semihosting-features") == 0)
-        return mode < 2 ? file_open_unnamed(host, features, sizeof features, FIRST_HANDLE)
-                        : -EACCES;
+        return mode < 2 ? file_open_constant(host, path, features, FIRST_HANDLE) : -EACCES;
     int access = mode & 2 ? O_RDWR : family ? O_WRONLY : O_RDONLY;
     return file_open(host, path, access | creation[family], 0666, FIRST_HANDLE);
 }

@@ -6,6 +6,8 @@
 #include "sim/exec/step.h"
 #include "sim/exec/units.h"
 
+#include <string.h>
+
 /* How far below sp an access can be, and still be taken for part of the stack. */
 enum { STACK_REACH = 4096 };
 
@@ -111,6 +113,9 @@ bool access_store(Machine *m, uint32_t address, const void *buffer, uint32_t siz
         return false;
     if (m->step->shadow.any & SHADOW_LINK)
         return_note_smash(m, address, size);
-    mem_poke(&m->memory, address, buffer, size);
+    if (mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES))
+        memcpy(mem_in_window(&m->memory, address), buffer, size);
+    else
+        mem_poke(&m->memory, address, buffer, size);
     return true;
 }

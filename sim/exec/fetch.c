@@ -43,19 +43,20 @@ bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched)
         if (!fetched->on_stack)
             return false;
     }
-    Insn insn;
-    if (!machine_decode(m, address, it, &insn, &fetched->encoding))
+    Insn *insn = &fetched->insn;
+    if (!machine_decode(m, address, it, insn, &fetched->encoding)) {
+        *insn = (Insn){.size = 0};
         return false;
+    }
     if (!fetched->on_stack)
-        mem_mark(&m->memory, fetched->address, insn.size, SHADOW_DECODED, 0);
+        mem_mark(&m->memory, fetched->address, insn->size, SHADOW_DECODED, 0);
 
-    fetched->insn = insn;
-    fetched->writes = insn_writes(&insn);
+    fetched->writes = insn_writes(insn);
     const CodeRange *range = code_range(&m->config.code, address);
     fetched->kind = range ? range->kind : CODE_LIBRARY;
     if (range && range->kind == CODE_HAND) {
-        fetched->ends_range = fetched->address + insn.size >= range->end;
-        fetched->reads = unset_values_read(&insn);
+        fetched->ends_range = fetched->address + insn->size >= range->end;
+        fetched->reads = unset_values_read(insn);
         fetched->stamp = trail_stamp(m, range, fetched->address);
     }
     return true;

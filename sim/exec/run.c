@@ -1,23 +1,28 @@
 /* The run loop. The fast path goes as far as it safely can; whatever it leaves, step() does. */
+#include "sim/compiler.h"
 #include "sim/exec/step.h"
 #include "sim/fast/cache.h"
 
 #include <string.h>
 
+static NEVER_INLINE void forget_decoded(Machine *m)
+{
+    for (size_t i = 0; i < RECENT_COUNT; i++)
+        m->step->recent[i].insn.size = 0;
+    cache_flush(m);
+    mem_forget_decoded(&m->memory);
+}
+
 /* Catches up with whatever the last instruction, the host or a debugger has changed. */
-static void settle(Machine *m)
+ALWAYS_INLINE void settle(Machine *m)
 {
     Preset *preset = &m->progress.preset;
     if (preset->pending && m->cpu.r[REG_PC] == (preset->address & ~1u)) {
         memcpy(m->cpu.r, preset->values, sizeof preset->values);
         preset->pending = false;
     }
-    if (m->memory.decoded_changed) {
-        for (size_t i = 0; i < RECENT_COUNT; i++)
-            m->step->recent[i].insn.size = 0;
-        cache_flush(m);
-        mem_forget_decoded(&m->memory);
-    }
+    if (m->memory.decoded_changed)
+        forget_decoded(m);
 }
 
 static uint64_t left_before_limit(const Machine *m)
@@ -27,7 +32,7 @@ static uint64_t left_before_limit(const Machine *m)
     return used < limit ? limit - used : 0;
 }
 
-static bool step_within_limits(Machine *m)
+ALWAYS_INLINE bool step_within_limits(Machine *m)
 {
     if (left_before_limit(m) == 0)
         return machine_stop(m, (Stop){.reason = STOP_INSTRUCTION_LIMIT});
@@ -58,7 +63,7 @@ const Stop *machine_run(Machine *m, uint64_t count)
         /* It never uses all that it is given, so there is room for one more. */
         cache_run(m, wanted < allowed ? wanted : allowed);
         settle(m);
-        if (!m->points.muted && breakpoint_at(m, m->cpu.r[REG_PC])) {
+        if (m->points.breakpoint_count && !m->points.muted && breakpoint_at(m, m->cpu.r[REG_PC])) {
             machine_stop(m, (Stop){.reason = STOP_BREAKPOINT});
             break;
         }

@@ -4,6 +4,7 @@
 
 #include <elf.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { R = PERMIT_READ, RW = R | PERMIT_WRITE, RX = R | PERMIT_EXECUTE, MIB = 1 << 20 };
 
@@ -72,6 +73,15 @@ static void assert_mentions(const GError *error, const char *words)
 static uint32_t address_of(Image *image, const char *name)
 {
     return symbol_named(image, name)->address;
+}
+
+/* The cap is high enough for the sanitizers. Each test is a process of its own. */
+static void cap_address_space(void)
+{
+    struct rlimit limit;
+    ck_assert_int_eq(getrlimit(RLIMIT_AS, &limit), 0);
+    limit.rlim_cur = MIN(limit.rlim_cur, RLIM_INFINITY - 1);
+    ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
 }
 
 static bool in_window(const Machine *m, uint32_t address)
@@ -186,6 +196,7 @@ END_TEST
 
 START_TEST(the_stack_is_laid_out_as_linux_does_it)
 {
+    cap_address_space();
     g_autoptr(Linked) linked = linked_build(RDIMON, "p.c", hello);
     Image *image = linked_open(linked);
     g_autofree char *wide = g_strnfill(5000, 'x');
@@ -252,6 +263,7 @@ END_TEST
 /* The addresses are those of picolibc.ld. */
 START_TEST(picolibc_has_its_flash_and_ram)
 {
+    cap_address_space();
     g_autoptr(Linked) linked = linked_build(PICOLIBC, "p.c", hello);
     Image *image = linked_open(linked);
     g_autoptr(Machine) m = launch(image, (LaunchOptions){.heap_size = _i ? 16 : 0});

@@ -53,7 +53,7 @@ Result linux_openat(Host *host, const uint32_t *a)
     if (result < 0)
         return result;
     if (a[2] & LINUX_TMPFILE)
-        return file_open_unnamed(host, NULL, 0, 0);
+        return file_open_temporary(host);
     return file_open(host, path, linux_open_flags_to_host(a[2]), a[3], 0);
 }
 

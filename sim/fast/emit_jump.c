@@ -1,5 +1,6 @@
 /* Chooses the handlers for branches, calls and returns. */
 #include "sim/checks/div_zero.h"
+#include "sim/checks/stack_slots.h"
 #include "sim/exec/branch.h"
 #include "sim/fast/emit.h"
 
@@ -93,7 +94,9 @@ static unsigned emit_target(Emitter *e, const Insn *insn)
                 e->item->role != ITEM_CALL && !insn_looks_like_return(insn);
     if (op_unit(insn->op) != UNIT_ALU && !(insn->op == OP_LDR && (!insn->writeback || stub)))
         return REG_NONE;
-    Insn without_writeback = *insn;
+    if (e->block->hand && insn->op == OP_LDR && insn_uses_frame(insn))
+return REG_NONE;
+Insn without_writeback = *insn;
     without_writeback.writeback = false;
     emit_operation(e, &without_writeback);
     return REG_PC;

@@ -203,4 +203,11 @@ ALWAYS_INLINE void alu_execute(Cpu *cpu, Insn insn)
         cpu->r[insn.rd] = result;
 }
 
+/* A conditional operation that leaves the flags alone, with no branch for the host to guess. */
+ALWAYS_INLINE void alu_execute_if(Cpu *cpu, Insn insn)
+{
+    uint32_t old = cpu->r[insn.rd], passed = -(uint32_t)condition_holds(cpu, insn.cond);
+    cpu->r[insn.rd] = old ^ ((old ^ alu_result(cpu, insn)) & passed);
+}
+
 #endif

@@ -10,10 +10,11 @@
 
 typedef enum ItemRole {
     ITEM_RUN,
-    ITEM_SKIP, /* counts as an instruction, but has nothing left to do */
-    ITEM_STEP, /* must be left to step() */
-    ITEM_CALL, /* a jump that is a call, by its nature or because lr has just been set */
-    ITEM_JOIN, /* no instruction: the block ends by going to the one at this address */
+    ITEM_SKIP,  /* counts as an instruction, but has nothing left to do */
+    ITEM_IDIOM, /* one handler does it and the skipped items after it */
+    ITEM_STEP,  /* must be left to step() */
+    ITEM_CALL,  /* a jump that is a call, by its nature or because lr has just been set */
+    ITEM_JOIN,  /* no instruction: the block ends by going to the one at this address */
 } ItemRole;
 
 typedef struct Item {
@@ -22,6 +23,7 @@ typedef struct Item {
     bool known;          /* an earlier access in the block has shown that this one needs no test */
     bool vouches;        /* it is such an earlier access */
     const Insn *compare; /* an earlier comparison that is put off until the next branch */
+    Handler *idiom;
 } Item;
 
 typedef struct Block {

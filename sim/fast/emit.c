@@ -121,6 +121,8 @@ static void emit_item(Emitter *e)
                  !(e->block->hand && item->fetched.writes & 1u << REG_SP);
     if (item->role == ITEM_JOIN) {
         emit_branch(e, COND_AL, item->fetched.address | item->fetched.thumb, e->count);
+    } else if (item->role == ITEM_IDIOM) {
+        emit(e, item->idiom, insn);
     } else if (item->role == ITEM_RUN && insn->op == OP_B) {
         if (item->compare && emit_compare_and_branch(e, item->compare, insn->cond)) {
             emit_branch_extension(e, insn->imm, e->count + 1);

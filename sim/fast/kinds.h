@@ -107,7 +107,8 @@ typedef enum Field {
     X(op, IMM, variant, shape) X(op, REG, variant, shape) X(op, LSL, variant, shape) \
     X(op, LSR, variant, shape) X(op, ASR, variant, shape)
 #define WITH_AND_WITHOUT_FLAGS(X, op) \
-    EACH_FORM(X, op, PLAIN, D) X(op, IMM, FLAGS, D) X(op, REG, FLAGS, D)
+    EACH_FORM(X, op, PLAIN, D) X(op, IMM, FLAGS, D) X(op, REG, FLAGS, D) \
+    X(op, LSL, FLAGS, D) X(op, LSR, FLAGS, D)
 
 #define UNCOMMON_ALU_KINDS(X) \
     WITH_AND_WITHOUT_FLAGS(X, AND) WITH_AND_WITHOUT_FLAGS(X, EOR) WITH_AND_WITHOUT_FLAGS(X, SUB) \
@@ -116,7 +117,7 @@ typedef enum Field {
     WITH_AND_WITHOUT_FLAGS(X, BIC) WITH_AND_WITHOUT_FLAGS(X, MVN) \
     EACH_FORM(X, CMP, FLAGS, N)    EACH_FORM(X, CMN, FLAGS, ANY) \
     EACH_FORM(X, TST, FLAGS, ANY)  EACH_FORM(X, TEQ, FLAGS, ANY) \
-    X(MOV, ASR, FLAGS, D) X(ORR, LSL, FLAGS, D) X(ORR, LSR, FLAGS, D) X(AND, LSR, FLAGS, D) \
+    X(MOV, ASR, FLAGS, D) X(MVN, ASR, FLAGS, D) X(TEQ, IMM_CARRY, FLAGS, ANY) \
     X(RSC, IMM, PLAIN, D) X(ORN, REG, PLAIN, D) X(EOR, ROR, PLAIN, D) X(ADD, ROR, PLAIN, D)
 
 #define EACH_OFFSET(X, op) \

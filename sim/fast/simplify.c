@@ -1,7 +1,7 @@
 /* Rewrites a block's instructions into cheaper ones that leave the same state wherever the fast
  * path can be left. */
 #include "sim/exec/transfer.h"
-#include "sim/fast/block.h"
+#include "sim/fast/handlers/handlers.h"
 
 static void make_constant(Insn *insn, uint32_t value)
 {
@@ -165,8 +165,22 @@ static void put_off_comparison(Item *first, const Item *end)
         item->compare = compare;
 }
 
+static void join_idioms(Block *block)
+{
+    const Item *end = block->items + block->count;
+    for (Item *item = block->items; !block->hand && item < end; item++) {
+        unsigned length = 0;
+        if (item->role != ITEM_RUN || !(item->idiom = idiom_handler(item, end, &length)))
+            continue;
+        item->role = ITEM_IDIOM;
+        while (--length > 0)
+            (++item)->role = ITEM_SKIP;
+    }
+}
+
 void block_simplify(Block *block)
 {
+    join_idioms(block);
     drop_dead_flags(block);
 
     for (unsigned i = 0; i < block->count; i++) {

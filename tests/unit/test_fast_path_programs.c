@@ -8,25 +8,41 @@
 
 enum { INSTRUCTIONS = 1500000, LONGEST_SLICE = 40000, COMPARED_BYTES = 1 << 18 };
 
+/* With --specs, the stock toolchain builds it, and so brings its other libraries. */
 static const struct {
     const char *source, *flags;
 } programs[] = {
-    {"hand_recursion.s", ""},       {"hand_sort.s", ""},
-    {"hand_primes.s", ""},          {"course.s", ""},
-    {"recursion.c", "-O0"},         {"queens.c", "-O0 -mthumb"},
-    {"tree.c", "-O2 -mthumb"},      {"tree.c", "-O2"},
-    {"machine.c", "-O2"},           {"machine.c", "-Os -mthumb"},
-    {"integers.c", "-O3"},          {"distance.c", "-O2 -mthumb"},
-    {"orbits.c", "-O2 -DSCALE=1"},  {"orbits.c", "-O2 -DSCALE=1 -mthumb -mfloat-abi=soft"},
-    {"fractal.c", "-O1 -DSCALE=1"}, {"vectors.c", "-O3"},
+    {"integers.c", "-O2 --specs=rdimon.specs"},
+    {"integers.c", "-O2 --specs=rdimon.specs -mthumb -march=armv7-a"},
+    {"fractal.c", "-O2 --specs=rdimon.specs -DSCALE=1"},
+    {"orbits.c", "-O2 --specs=rdimon.specs -DSCALE=1"},
+    {"machine.c", "-O2 --specs=rdimon.specs -mthumb"},
+    {"hand_recursion.s", ""},
+    {"hand_sort.s", ""},
+    {"hand_primes.s", ""},
+    {"course.s", ""},
+    {"recursion.c", "-O0"},
+    {"queens.c", "-O0 -mthumb"},
+    {"tree.c", "-O2 -mthumb"},
+    {"tree.c", "-O2"},
+    {"machine.c", "-O2"},
+    {"machine.c", "-Os -mthumb"},
+    {"integers.c", "-O3"},
+    {"distance.c", "-O2 -mthumb"},
+    {"orbits.c", "-O2 -DSCALE=1"},
+    {"orbits.c", "-O2 -DSCALE=1 -mthumb -mfloat-abi=soft"},
+    {"fractal.c", "-O1 -DSCALE=1"},
+    {"vectors.c", "-O3"},
+    {"integers.c", "-O2 -march=armv5te+fp"},
 };
 
 static Image *build(const char *source, const char *flags)
 {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *elf = g_build_filename(folder, "program", NULL);
-    g_autofree char *command =
-        g_strdup_printf("\"$ARMLET\" build %s tests/bench/programs/%s -o '%s'", flags, source, elf);
+    g_autofree char *command = g_strdup_printf(
+        "%s %s tests/bench/programs/%s -lm -o '%s'",
+        strstr(flags, "--specs") ? "arm-none-eabi-gcc" : "\"$ARMLET\" build", flags, source, elf);
     ck_assert_int_eq(system(command), 0);
     Image *image = image_open(elf, &(ImageOptions){0}, NULL);
     g_unlink(elf);

@@ -27,8 +27,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     if ((insn.op == OP_SDIV || insn.op == OP_UDIV) && UNLIKELY(cpu->r[insn.rm] == 0))
         return leave(STATE);
     if (variant == VARIANT_IF) {
-        uint32_t old = cpu->r[insn.rd], passed = -(uint32_t)condition_holds(cpu, insn.cond);
-        cpu->r[insn.rd] = old ^ ((old ^ alu_result(cpu, insn)) & passed);
+        alu_execute_if(cpu, insn);
         return dispatch(STATE_AT(slot + 1));
     }
     uint32_t a = cpu->r[insn.rn], b = second_operand(cpu, insn).value;

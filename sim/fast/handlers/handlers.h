@@ -2,7 +2,7 @@
 #ifndef SIM_FAST_HANDLERS_HANDLERS_H
 #define SIM_FAST_HANDLERS_HANDLERS_H
 
-#include "sim/fast/slot.h"
+#include "sim/fast/block.h"
 
 /* Any operation of UNIT_ALU, from its SlotInfo. */
 Handler general_alu;
@@ -32,6 +32,9 @@ Handler jump_register, return_register, hand_jump_register, hand_return_register
 /* To entry rm of the table at rn, where imm is pc: TBB, TBH, a load of pc, and an addition to it.
  * rd counts instructions, and aux says that the target must be hand-written. */
 Handler switch_by_byte, switch_by_halfword, switch_by_address, switch_by_position;
+
+/* The handler for a whole sequence that starts here, and how many items it covers; or NULL. */
+Handler *idiom_handler(const Item *first, const Item *end, unsigned *length);
 
 /* Push and pop. imm is the list, aux how many words sp moves, and rd counts instructions. In
  * hand-written code they are +1. */

@@ -146,23 +146,30 @@ static bool is_ready(Machine *m)
     return !m->points.changed || follow_breakpoints(m);
 }
 
+static void enter(Machine *m, Handler *handler, const Slot *slot, int64_t budget)
+{
+    Cache *cache = m->cache;
+    cache->deadline = m->progress.instructions + budget;
+    cache->paused = NULL;
+    budget = handler(m, slot, budget, m->memory.window_data, m->memory.window_shadow, 0, 0, 0, 0);
+    m->progress.instructions = cache->deadline - budget;
+}
+
 void cache_run(Machine *m, uint64_t budget)
 {
     /* The budget is looked at only between blocks, so one block's worth is held back. */
     if (budget <= MAX_BLOCK_INSTRUCTIONS + 1 || !is_ready(m))
         return;
-    Cache *cache = m->cache;
     uint64_t start = m->progress.instructions, usable = budget - (MAX_BLOCK_INSTRUCTIONS + 1);
-    const Slot *slot;
-    do {
-        uint64_t used = m->progress.instructions - start;
-        if (used >= usable || !(slot = find_block(m)))
-            return;
-        int64_t run = usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN;
-        cache->deadline = m->progress.instructions + run;
-        cache->paused = false;
-        int64_t left =
-            slot->run(m, slot, run, m->memory.window_data, m->memory.window_shadow, 0, 0, 0, 0);
-        m->progress.instructions = cache->deadline - left;
-    } while (cache->paused);
+    uint64_t used = 0;
+    for (const Slot *slot = find_block(m); slot;) {
+        enter(m, slot->run, slot,
+              usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN);
+        used = m->progress.instructions - start;
+        slot = m->cache->paused;
+        if (slot && (used >= usable || slot->run == link_branch)) {
+            enter(m, leave, slot, 0);
+            slot = used < usable ? find_block(m) : NULL;
+        }
+    }
 }

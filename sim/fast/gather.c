@@ -115,6 +115,14 @@ static bool continue_after(const Block *block, Item *item, uint32_t *address)
     return true;
 }
 
+/* Joining a block that exists saves long straight code from being translated many times over, each
+ * time cut in different places. */
+static bool is_long_enough(const Machine *m, const Block *block, uint32_t address)
+{
+    return block->count >= MAX_BLOCK_INSTRUCTIONS - 2 * LONGEST_IT_BLOCK ||
+           (block->count >= UNROLLED_LENGTH / 2 && find_entry(m->cache, address)->slot);
+}
+
 static void end_with(Block *block, ItemRole role, uint32_t address, uint8_t it)
 {
     block->items[block->count++] =
@@ -136,8 +144,7 @@ void block_gather(Machine *m, uint32_t address, Block *block)
         Fetched *fetched = &item->fetched;
         bool usable = fetch(m, address, it, fetched) && !must_be_seen(m, fetched) &&
                       (fetched->kind == CODE_HAND) == block->hand;
-        bool full = !it && !link && !link_before(block, item) &&
-                    block->count >= MAX_BLOCK_INSTRUCTIONS - 2 * LONGEST_IT_BLOCK;
+        bool full = !it && !link && !link_before(block, item) && is_long_enough(m, block, address);
         Insn original = fetched->insn;
         if (usable) {
             fold_pc(m, fetched);

@@ -77,7 +77,7 @@ typedef struct Cache {
     SlotInfo *infos; /* one for each slot */
     uint32_t slot_count;
     uint64_t deadline;     /* the instruction count at which the budget is 0 */
-    bool paused;           /* the handlers left only because the budget ran out */
+    const Slot *paused;    /* where the handlers ended, if they could have gone on */
     uint32_t *breakpoints; /* those that the blocks were made around */
     size_t breakpoint_count;
     uint8_t copies[16][16]; /* for each variant and form, which copy of a handler to use next */
@@ -103,8 +103,8 @@ ALWAYS_INLINE Entry *find_entry(const Cache *cache, uint32_t address)
     }
 }
 
-/* These end the run of handlers, with the machine as it is before `slot`. After `leave`, step()
- * must make the next move. */
+/* These end the run of handlers before `slot`. `leave` brings the machine up to date for step() to
+ * make the next move; `pause_at` is for when the budget has run out. */
 Handler leave, pause_at;
 
 /* For a slot whose target has no block yet: finds one, and makes the branch go straight there. */

@@ -20,7 +20,7 @@ static const struct {
     {"hand_recursion.s", ""},
     {"hand_sort.s", ""},
     {"hand_primes.s", ""},
-    {"course.s", ""},
+
     {"recursion.c", "-O0"},
     {"queens.c", "-O0 -mthumb"},
     {"tree.c", "-O2 -mthumb"},

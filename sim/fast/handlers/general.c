@@ -21,8 +21,9 @@ int64_t leave(STATE_PARAMETERS)
 
 int64_t pause_at(STATE_PARAMETERS)
 {
-    m->cache->paused = true;
-    return leave(STATE);
+    (void)data, (void)shadow, (void)single1, (void)single2, (void)double1, (void)double2;
+    m->cache->paused = slot;
+    return budget;
 }
 
 int64_t link_branch(STATE_PARAMETERS)

@@ -7,18 +7,37 @@ static void add_range(Image *image, uint32_t start, uint32_t end, CodeKind kind)
 {
     GArray *ranges = image->code_ranges;
     CodeRange *last = ranges->len ? &g_array_index(ranges, CodeRange, ranges->len - 1) : NULL;
-    CodeRange range = {start, end, kind};
+    CodeRange range = {start, end, kind, image->traits->len};
     if (last && last->end == start && last->kind == kind)
         last->end = end;
     else
         g_array_append_val(ranges, range);
 }
 
+/* `opening` holds the marks of the latest mapping symbol. */
+static uint8_t traits_of(Marks marks, Marks opening)
+{
+    const Marks led_to =
+        MARK_LABEL | MARK_ENTRY | MARK_CALLED | MARK_JUMPED | MARK_TAKEN | MARK_LINKED;
+    unsigned state = opening & MARK_OPENS_THUMB ? TRAIT_THUMB
+                     : opening & MARK_OPENS_ARM ? TRAIT_ARM
+                     : opening                  ? TRAIT_DATA
+                                                : 0;
+    return state | (marks & led_to ? TRAIT_LABEL : 0) |
+           (marks & MARK_SECOND_HALF ? TRAIT_SECOND_HALF : 0);
+}
+
 static void add_hand_ranges(Image *image, const Span *span)
 {
+    Marks opening = 0;
     for (uint32_t at = span->start; at < span->end; at = (at | 1) + 1) {
-        bool code = *span_marks(span, at) & MARK_CODE;
+        Marks marks = *span_marks(span, at);
+        bool code = marks & MARK_CODE;
+        if (marks & (MARK_OPENS_ARM | MARK_OPENS_THUMB | MARK_OPENS_DATA))
+            opening = marks;
         add_range(image, at, MIN(at | 1, span->end - 1) + 1, code ? CODE_HAND : CODE_DATA);
+        uint8_t traits = traits_of(marks, opening);
+        g_array_append_val(image->traits, traits);
         if (at >= UINT32_MAX - 1)
             break;
     }
@@ -73,7 +92,8 @@ static Scan *scan_users_code(const Image *image)
 static void publish(Image *image)
 {
     image->code = (CodeMap){(const void *)image->code_ranges->data, image->code_ranges->len,
-                            (const void *)image->routines->data, image->routines->len};
+                            (const void *)image->routines->data, image->routines->len,
+                            (const void *)image->traits->data};
 }
 
 void code_map_build(Image *image)

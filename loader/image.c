@@ -88,6 +88,7 @@ Image *image_open(const char *path, const ImageOptions *options, GError **error)
     g_autoptr(Image) image = g_new0(Image, 1);
     image->owned = ARRAY_OF(NoteRange);
     image->code_ranges = ARRAY_OF(CodeRange);
+    image->traits = ARRAY_OF(uint8_t);
     image->routines = ARRAY_OF(Routine);
     image->source_directory = g_strdup(options->source_directory);
 
@@ -126,6 +127,7 @@ void image_close(Image *image)
     dwarf_end(image->dwarf);
     g_array_unref(image->routines);
     g_array_unref(image->code_ranges);
+    g_array_unref(image->traits);
     g_array_unref(image->owned);
     g_free(image->sysroot);
     elf_file_close(&image->interpreter);

@@ -40,8 +40,8 @@ struct Image {
     GArray *owned;              /* of NoteRange: the user's code and data */
 
     CodeMap code;
-    GArray *code_ranges, *routines; /* what `code` points into */
-    GArray *hand_parts;             /* of RoutinePart, for hand-written code; may be NULL */
+    GArray *code_ranges, *routines, *traits; /* what `code` points into */
+    GArray *hand_parts; /* of RoutinePart, for hand-written code; may be NULL */
 
     Dwarf *dwarf;
     GArray *units; /* of SourceUnit; see image_units */

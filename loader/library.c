@@ -1,6 +1,7 @@
 #include "loader/library.h"
 
 #include "loader/scan.h"
+#include "loader/symbols.h"
 #include "loader/words.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ static const struct {
     RegisterSet scratch;
     const char *names;
 } known[] = {
+    {ROLE_PLAIN, 0, 0, "exit abort quick_exit"}, /* these never return */
     {ROLE_DIVIDE, 2, KEEPS_R0, "__aeabi_idiv __aeabi_uidiv __divsi3 __udivsi3 __modsi3 __umodsi3"},
     {ROLE_DIVIDE, 2, KEEPS_R0_R1, "__aeabi_idivmod __aeabi_uidivmod"},
     {ROLE_DIVIDE_LONG, 4, KEEPS_R0_R1, "__divdi3 __udivdi3 __moddi3 __umoddi3"},
@@ -46,8 +48,7 @@ static const struct {
     {ROLE_PLAIN, 4, KEEPS_R0, "vsnprintf fread fwrite qsort bsearch"},
 };
 
-/* The linker reaches a far or Thumb routine through a stub, named __NAME_veneer or the like. */
-static char *see_through_veneer(const char *name)
+char *symbol_behind_veneer(const char *name)
 {
     static const char *const suffixes[] = {"_veneer", "_from_arm", "_from_thumb"};
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && g_str_has_prefix(name, "__"); i++)
@@ -58,7 +59,7 @@ static char *see_through_veneer(const char *name)
 
 bool library_describe(const Image *image, const char *symbol, Routine *routine)
 {
-    g_autofree char *name = see_through_veneer(symbol);
+    g_autofree char *name = symbol_behind_veneer(symbol);
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
         if (word_is_among(name, known[i].names)) {
             routine->role = known[i].role;

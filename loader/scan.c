@@ -139,8 +139,8 @@ static void track_values(Walk *walk, const Insn *insn, RegisterSet writes, const
     walk->values[insn->rd] = *result;
     if (insn->rd == REG_LR)
         walk->link_condition = insn->cond;
-    else if (insn->op == OP_MOVT || insn->rn == REG_PC)
-        refer_to(walk, *result, MARK_TAKEN);
+    if (insn->op == OP_MOVT || insn->rn == REG_PC)
+        refer_to(walk, *result, insn->rd == REG_LR ? MARK_LINKED : MARK_TAKEN);
 }
 
 static void note_instruction(Walk *walk, const Insn *insn, uint32_t address)
@@ -165,7 +165,7 @@ static void note_instruction(Walk *walk, const Insn *insn, uint32_t address)
     Marks *here = span_marks(walk->span, address);
     Marks *next = span_marks(walk->span, address + insn->size);
     here[0] |= MARK_CODE | (conditional ? MARK_CONDITIONAL : 0);
-    next[-1] |= MARK_CODE;
+    next[-1] |= MARK_CODE | (insn->size == 4 ? MARK_SECOND_HALF : 0);
     if (calls || (stores && insn_reads(insn) >> REG_LR & 1))
         *here |= calls ? MARK_CALLS : MARK_SAVES_LR;
     else if (writes >> REG_LR & 1 && copies && !result && !branches)

@@ -21,6 +21,7 @@ enum {
     MARK_LOADED = 1 << 8, /* by a pc-relative load */
     MARK_TAKEN = 1 << 9,  /* its address is put in a register other than lr */
     MARK_FLOWS_IN = 1 << 10,
+    MARK_LINKED = 1 << 18,     /* its address is put in lr */
     MARK_AFTER_CALL = 1 << 11, /* or a system call: neither is sure to come back */
     /* What is here. */
     MARK_CODE = 1 << 12, /* either half of an instruction */
@@ -29,6 +30,7 @@ enum {
     MARK_SWITCH = 1 << 15, /* it jumps through a table */
     MARK_CONDITIONAL = 1 << 16,
     MARK_CALLS = 1 << 17,
+    MARK_SECOND_HALF = 1 << 19,
     MARK_COMMITS_LR = MARK_SAVES_LR | MARK_CALLS,
 };
 

@@ -114,8 +114,9 @@ static void classify(Image *image, const SymbolIndex *index, Symbol *symbol)
 /* How good a name is, beside others for the same address or other symbols of the same name. */
 static int merit(const Symbol *symbol)
 {
+    bool public = symbol->name[0] != '_' || g_str_has_prefix(symbol->name, "__aeabi_");
     return symbol->users << 5 | !is_marker(symbol) << 4 | symbol->typed << 3 |
-           (symbol->size != 0) << 2 | (symbol->name[0] != '_') << 1 | symbol->global;
+           (symbol->size != 0) << 2 | public << 1 | symbol->global;
 }
 
 static int compare_symbols(const void *a, const void *b)

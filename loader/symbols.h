@@ -29,6 +29,10 @@ const Symbol *symbol_at(Image *image, uint32_t address);
 /* The routine that holds an instruction, and not the nearest label. */
 const Symbol *symbol_routine_at(Image *image, uint32_t address);
 
+/* The linker reaches a far or Thumb routine through a stub, named __NAME_veneer or the like. This
+ * gives NAME, or a copy of any other name. Free it afterwards. */
+char *symbol_behind_veneer(const char *name);
+
 bool line_of_instruction(Image *image, uint32_t address, SourceLine *line);
 bool line_of_symbol(Image *image, const Symbol *symbol, SourceLine *line);
 

@@ -12,6 +12,7 @@ enum {
     FRAME_UNCHECKED = 1 << 2, /* a debugger made the call, or the frame may be stale */
     FRAME_VFP = 1 << 3,       /* the callee wrote d8-d15, and their old values were put aside */
     FRAME_FROM_HAND = 1 << 4, /* the caller is hand-written */
+    FRAME_TAIL = 1 << 5,      /* the hand-written callee has left for the library by a jump */
 };
 
 typedef struct Frame {

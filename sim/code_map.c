@@ -40,3 +40,11 @@ CodeKind code_kind(const CodeMap *map, uint32_t address)
     const CodeRange *range = code_range(map, address);
     return range ? range->kind : CODE_LIBRARY;
 }
+
+unsigned code_traits(const CodeMap *map, uint32_t address)
+{
+    const CodeRange *range = map->traits ? code_range(map, address) : NULL;
+    if (!range || range->kind != CODE_HAND)
+        return 0;
+    return map->traits[range->first_trait + address / 2 - range->start / 2];
+}

@@ -68,8 +68,10 @@ typedef enum Use { USE_OPERAND, USE_BRANCH, USE_ADDRESS, USE_ARGUMENT } Use;
     X(PROTECTED, NONE, 139)         /* likewise: mapped, but not for this access */                \
     X(STACK_OVERFLOW, NONE, 139)    /* likewise */                                                 \
     X(NOT_CODE, NONE, 139)          /* address is the target; it equals pc if no jump led there */ \
-    X(RAN_OFF_ROUTINE, NONE, 139)   /* pc is the last instruction, address the end */              \
-    /* Checks. A bad return has the target in address, and sp less its value at the call in */     \
+    X(WRONG_STATE, NONE, 132)     /* likewise, for code that was assembled for the other state */  \
+    X(RAN_OFF_ROUTINE, NONE, 139) /* pc is the last instruction, address the end */                \
+    /* Checks. A finding at a jump to the library has that routine in `callee`. */                 \
+    /* A bad return has the target in address, and sp less its value at the call in */             \
     /* value; expected is the right target. */                                                     \
     X(MISALIGNED, ALIGN, 135)         /* as MISALIGNED_ALWAYS */                                   \
     X(READ_ONLY, READONLY, 139)       /* as PROTECTED */                                           \
@@ -84,11 +86,12 @@ typedef enum Use { USE_OPERAND, USE_BRANCH, USE_ADDRESS, USE_ARGUMENT } Use;
     X(BELOW_SP, STACK_BALANCE, 139)   /* address, size */                                          \
     X(SP_MISALIGNED, STACK_ALIGN, 135) /* value is sp at the call; text is the conversion */       \
     X(SCRATCH, SCRATCH, 139)           /* reg, use; origin is the call, address its callee */      \
-    X(UNINIT, UNINIT, 139)             /* reg, use; origin loaded it from address, or is 0 */      \
-    X(HEAP_BOUNDS, HEAP, 139)          /* address, size, access; the block: see host/heap.h */     \
-    X(HEAP_BAD_FREE, HEAP, 139)        /* address */                                               \
-    X(FORMAT, FORMAT, 139)             /* text, address */                                         \
-    X(DIVIDE_BY_ZERO, DIV_ZERO, 136)   /* reg is the divisor */
+    X(UNINIT, UNINIT,                                                                              \
+      139) /* reg, use; origin loaded it from address, or else value is the unset register */      \
+    X(HEAP_BOUNDS, HEAP, 139)        /* address, size, access; the block: see host/heap.h */       \
+    X(HEAP_BAD_FREE, HEAP, 139)      /* address */                                                 \
+    X(FORMAT, FORMAT, 139)           /* text, address */                                           \
+    X(DIVIDE_BY_ZERO, DIV_ZERO, 136) /* registers hold the divisor */
 
 typedef enum Reason {
 #define X(id, check, status) STOP_##id,
@@ -109,6 +112,7 @@ typedef struct Stop {
     uint32_t registers; /* a RegisterSet */
     uint32_t value, expected;
     uint32_t origin; /* the earlier instruction that did the damage, or 0 */
+    uint32_t callee;
     /* The host's part of the story, where it knows one: a clause such as "scanf's %d was given
      * 0, which is not an address", and what to do about it. */
     char text[200], hint[160];

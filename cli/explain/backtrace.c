@@ -1,6 +1,7 @@
 /* Who called whom, from the shadow call stack. Each call site is listed once, with a count, which
  * folds recursion of any shape: direct, mutual, or from several places in one routine. */
 #include "cli/explain/report.h"
+#include "sim/checks/checks.h"
 
 enum { INNERMOST_SHOWN = 12, OUTERMOST_SHOWN = 4 };
 
@@ -13,11 +14,15 @@ UserPlace place_of_stop(Image *image, const Machine *m, const Stop *stop)
 {
     const CallStack *calls = &m->calls;
     /* The host may put the blame on a call that is still under way. */
-    bool within_call = !is_users(m, m->cpu.r[REG_PC]) && !is_users(m, calls->top->entry);
+    bool within_call = !is_users(m, m->cpu.r[REG_PC]) &&
+                       (!is_users(m, calls->top->entry) || calls->top->flags & FRAME_TAIL);
     if (is_users(m, stop->pc) && !within_call)
         return (UserPlace){stop->pc, calls->top, 0, true};
     for (const Frame *frame = calls->top;; frame--) {
         if (is_users(m, frame->entry)) { /* it went to the library by a branch */
+            const Frame *tail = check_tail_call_of(m, frame);
+            if (tail)
+                return (UserPlace){tail->call, frame, tail->entry, true};
             uint32_t callee;
             uint32_t branch = code_tail_call(image, m, frame->entry, &callee);
             if (branch)

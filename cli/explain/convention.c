@@ -1,21 +1,6 @@
 /* Breaches of the calling convention. */
 #include "cli/explain/report.h"
 
-/* "r4", "r4 and r6" or "r4, r5 and d8-d15" */
-static Phrase list_registers(RegisterSet set, unsigned first)
-{
-    Phrase list = {""};
-    while (set) {
-        unsigned reg = (unsigned)g_bit_nth_lsf(set, -1);
-        set &= set - 1;
-        Phrase name = 1u << reg != SET_D8_D15 ? name_of_register(reg)
-                      : first >= STOP_REG_D0  ? name_of_register(first)
-                                              : phrase("some of d8-d15");
-        list = phrase("%s%s%s", list.text, !*list.text ? "" : set ? ", " : " and ", name.text);
-    }
-    return list;
-}
-
 static void explain_callee_saved(Report *r)
 {
     const Stop *stop = r->stop;
@@ -34,10 +19,18 @@ static void explain_callee_saved(Report *r)
     report_detail(r, "%s was %s at the call, and is now %s", first.text,
                   name_of_value(r->image, stop->expected).text,
                   name_of_value(r->image, stop->value).text);
-    report_hint(r,
-                "a routine must preserve r4-r11: push %s at the start of %s, and pop %s before "
-                "returning",
-                several ? "them" : first.text, r->routine.text, several ? "them" : "it");
+    Insn origin = report_origin(r);
+    if (origin.rn == REG_SP && origin.writeback)
+        report_hint(r,
+                    "this is not the word that was pushed for %s: pop in the opposite order to "
+                    "the pushes, with the same lists, and store only within your own locals",
+                    first.text);
+    else
+        report_hint(r,
+                    "a routine must preserve r4-r11: push %s at the start of %s, and pop %s before "
+                    "returning",
+                    several ? "them" : first.text,
+                    name_of_routine(r->image, r->place.frame->entry).text, several ? "them" : "it");
 }
 
 static void explain_scratch(Report *r)
@@ -53,7 +46,7 @@ static void explain_scratch(Report *r)
         return;
     }
     report_headline(r, "%s is %s, but the call to %s left no value in it", name.text,
-                    r->place.callee ? phrase("given to %s", r->callee.text).text : "used here",
+                    *r->callee.text ? phrase("given to %s", r->callee.text).text : "used here",
                     callee.text);
     report_note(r, stop->origin, "%s is free to change r0-r3 and r12", callee.text);
     report_hint(r, "keep the value in one of r4-r11, or set %s again after the call", name.text);
@@ -73,8 +66,11 @@ bool explain_convention(Report *r)
         report_headline(r, "%s 0x%08x, which is %s below sp", describe_access(r).text,
                         stop->address, name_of_size(r->m->cpu.r[REG_SP] - stop->address).text);
         report_register(r, r->insn.rn);
-        report_hint(r, "any call may overwrite what lies below sp: make room first with "
-                       "sub sp, sp, #N");
+        report_hint(
+            r, "any call may overwrite what lies below sp: %s",
+            r->insn.rn == REG_SP || r->insn.rn == REG_FP
+                ? "make room first with sub sp, sp, #N"
+                : "a local is gone once its routine returns, and so is whatever was popped");
         return true;
     case STOP_SP_MISALIGNED:
         report_headline(r, "sp is not a multiple of 8 at this call, so %s gets the wrong words",

@@ -64,8 +64,8 @@ static void tell_story(const Session *session, const Stop *stop, Text *out, bool
                 .details = {details, out->colour},
                 .notes = {notes, out->colour}};
     r.routine = name_of_routine(image, r.place.address);
-    if (r.place.callee)
-        r.callee = name_of_routine(image, r.place.callee);
+    if (r.place.callee || stop->callee)
+        r.callee = name_of_routine(image, r.place.callee ? r.place.callee : stop->callee);
     uint32_t encoding;
     if (!machine_decode(m, stop->pc | m->cpu.thumb, m->cpu.it, &r.insn, &encoding))
         r.insn = (Insn){.op = OP_UNDEFINED, .rd = REG_NONE, .rn = REG_NONE, .rm = REG_NONE};

@@ -21,7 +21,12 @@ static void blame_imbalance(Report *r, int32_t difference)
     report_note(r, r->stop->origin,
                 difference < 0 ? "nothing gives back the space taken here"
                                : "this gives back more than was taken");
-    report_hint(r, "on every path through %s, pop as many words as were pushed", r->routine.text);
+    if (r->stop->callee && difference < 0)
+        report_hint(r, "%s will return in place of %s: to come back here, write bl %s",
+                    r->callee.text, r->routine.text, r->callee.text);
+    else
+        report_hint(r, "on every path through %s, pop as many words as were pushed",
+                    r->routine.text);
 }
 
 static void explain_bad_return(Report *r, const char *because)
@@ -78,6 +83,9 @@ static void explain_not_code(Report *r)
     if (label && label->users && strcmp(label->section, ".text") != 0)
         report_hint(r, "%s is in %s; if it is a routine, put .text before it", label->name,
                     label->section);
+    else if (stop->address == HOST_JUNK)
+        report_hint(
+            r, "library calls change r0-r3 and r12: keep the address in one of r4-r11, or push it");
     else if (returning && !call_stack_depth(&r->m->calls))
         report_hint(r, "nothing called %s, so it cannot return: end it with an exit call",
                     r->routine.text);
@@ -101,12 +109,59 @@ static void explain_running_off(Report *r)
         report_hint(r, "the program ends here; to end it properly, add mov r7, #1 and svc #0");
 }
 
+static void hint_lost_lr(Report *r)
+{
+    if (r->stop->callee)
+        report_hint(r, "b %s returns to wherever lr points: restore lr first, or write bl %s",
+                    r->callee.text, r->callee.text);
+    else if ((int32_t)r->stop->value < 0)
+        report_hint(r,
+                    "push lr before the first call, and on every path pop it again: pop {..., pc}");
+    else
+        report_hint(r, "start %s with push {r4, lr}, and return with pop {r4, pc}",
+                    r->routine.text);
+}
+
+static void explain_wrong_state(Report *r)
+{
+    uint32_t target = r->stop->address & ~1u;
+    bool to_arm_code = r->stop->address & 1, jumped = target != r->stop->pc;
+    Phrase name = name_of_address(r->image, target);
+    const Symbol *label = symbol_at(r->image, target);
+    report_headline(r, "%s is %s code, but would be run as %s", *name.text ? name.text : "this",
+                    to_arm_code ? "ARM" : "Thumb", to_arm_code ? "Thumb" : "ARM");
+    if (jumped && r->insn.op != OP_B && r->insn.op != OP_BL)
+        report_detail(r, "bit 0 of the target, 0x%08x, chooses the state", r->stop->address);
+    if (!r->place.users) { /* the start-up code's call to main */
+        r->place = (UserPlace){target, r->m->calls.top, 0, true};
+        r->routine = name;
+    } else if (jumped)
+        report_note(r, target, "it was assembled after %s", to_arm_code ? ".arm" : ".thumb");
+
+    bool returning = (r->m->calls.top->return_address & ~1u) == target && jumped;
+    if (r->m->cpu.thumb && op_unit(r->insn.op) == UNIT_ALU && jumped)
+        report_hint(r, "in Thumb, a mov or add to pc cannot change state: use bx");
+    else if (returning && !to_arm_code)
+        report_hint(r, "an address in Thumb code needs 1 added: adr lr, label + 1");
+    else if (!jumped && target != (r->m->calls.top->entry & ~1u))
+        report_hint(r, ".arm and .thumb tell only the assembler: change state with bx or blx");
+    else if (label && label->address == target && !label->typed)
+        report_hint(r, "put .type %s, %%function before it, so that the linker knows its state",
+                    label->name);
+    else
+        report_hint(r, "call it with bl and its label, or with an address that is %s",
+                    to_arm_code ? "even" : "odd");
+}
+
 bool explain_jump(Report *r)
 {
     const Stop *stop = r->stop;
     switch (stop->reason) {
     case STOP_NOT_CODE:
         explain_not_code(r);
+        return true;
+    case STOP_WRONG_STATE:
+        explain_wrong_state(r);
         return true;
     case STOP_RAN_OFF_END:
     case STOP_RAN_OFF_ROUTINE:
@@ -115,8 +170,7 @@ bool explain_jump(Report *r)
     case STOP_RETURN_LOST_LR:
         explain_bad_return(r, ", because lr was overwritten");
         report_note(r, stop->origin, "this call overwrote lr");
-        report_hint(r, "start %s with push {r4, lr}, and return with pop {r4, pc}",
-                    r->routine.text);
+        hint_lost_lr(r);
         return true;
     case STOP_RETURN_UNBALANCED:
         explain_bad_return(r, ", because its pushes and pops do not match");
@@ -130,7 +184,10 @@ bool explain_jump(Report *r)
     case STOP_RETURN_ELSEWHERE:
         explain_bad_return(r, "");
         report_note(r, stop->origin, "lr got its value here");
-        report_hint(r, "return to the address that was in lr when %s began", r->routine.text);
+        report_hint(
+            r,
+            "lr holds the return address: if %s must change it, push it first and pop it into pc",
+            r->routine.text);
         return true;
     case STOP_SP_CHANGED:
         report_headline(r, "%s when %s returns", sp_error((int32_t)stop->value).text,

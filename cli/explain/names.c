@@ -65,7 +65,10 @@ Phrase name_of_double(uint64_t bits)
 Phrase name_of_routine(Image *image, uint32_t address)
 {
     const Symbol *routine = symbol_routine_at(image, address & ~1u);
-    return routine ? phrase("%s", routine->name) : phrase("0x%08x", address & ~1u);
+    if (!routine)
+        return phrase("0x%08x", address & ~1u);
+    g_autofree char *name = symbol_behind_veneer(routine->name);
+    return phrase("%s", name);
 }
 
 Phrase name_of_address(Image *image, uint32_t address)

@@ -29,7 +29,7 @@ typedef struct Report {
     const Stop *stop;
     UserPlace place;
     Insn insn;              /* at stop->pc */
-    Phrase routine, callee; /* the names for `place` */
+    Phrase routine, callee; /* the names for `place`; `callee` may also be about to be entered */
 
     bool harmless; /* a note, and not an error */
     Phrase headline, hint;
@@ -59,6 +59,12 @@ Phrase describe_address(const Report *r, uint32_t address);
 
 /* The number and its meaning: "0x00019a0d, the address of level (sum.s:6, in .data)". */
 Phrase describe_value(const Report *r, uint32_t value);
+
+/* "r4", "r4 and r6" or "r4, r5 and d9", where `first` is the Stop.reg for any of d8-d15. */
+Phrase list_registers(RegisterSet set, unsigned first);
+
+/* The instruction at the stop's origin; OP_UNDEFINED if there is none. */
+Insn report_origin(const Report *r);
 
 /* "word load from" and the like, for the stop's access. */
 Phrase describe_access(const Report *r);

@@ -55,6 +55,30 @@ Phrase describe_value(const Report *r, uint32_t value)
     return phrase("0x%08x", value);
 }
 
+Phrase list_registers(RegisterSet set, unsigned first)
+{
+    Phrase list = {""};
+    while (set) {
+        unsigned reg = (unsigned)g_bit_nth_lsf(set, -1);
+        set &= set - 1;
+        Phrase name = 1u << reg != SET_D8_D15 ? name_of_register(reg)
+                      : first >= STOP_REG_D0  ? name_of_register(first)
+                                              : phrase("some of d8-d15");
+        list = phrase("%s%s%s", list.text, !*list.text ? "" : set ? ", " : " and ", name.text);
+    }
+    return list;
+}
+
+Insn report_origin(const Report *r)
+{
+    uint32_t origin = r->stop->origin, encoding;
+    bool thumb = code_traits(&r->m->config.code, origin) & TRAIT_THUMB;
+    Insn insn;
+    if (origin && machine_decode(r->m, origin | thumb, 0, &insn, &encoding))
+        return insn;
+    return (Insn){.op = OP_UNDEFINED, .rd = REG_NONE, .rn = REG_NONE, .rm = REG_NONE};
+}
+
 Phrase describe_access(const Report *r)
 {
     static const char *const sizes[] = {
@@ -81,7 +105,11 @@ void report_address(Report *r)
     uint32_t address = r->stop->address;
     if (!r->place.callee && insn->rn < REG_PC) {
         report_register(r, insn->rn);
-        if (insn->pre_index && insn->rm != insn->rn)
+        bool indexed = insn->pre_index && insn->rm != insn->rn && insn->rm < REG_PC;
+        if (indexed && insn->operand == OPERAND_SHIFTED)
+            report_detail(r, "%s = %d", name_of_register(insn->rm).text,
+                          (int32_t)r->m->cpu.r[insn->rm]);
+        else if (indexed)
             report_register(r, insn->rm);
         if (r->m->cpu.r[insn->rn] == address)
             return;

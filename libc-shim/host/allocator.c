@@ -16,7 +16,10 @@ static uint32_t users_call(const Machine *m)
     enum { LIBRARY_DEPTH = 64 };
     if (code_is_users(&m->config.code, m->cpu.r[REG_PC]))
         return m->cpu.r[REG_PC];
-    const Frame *frame = m->calls.top;
+    const Frame *frame = check_library_call(m);
+    if (frame)
+        return frame_call(frame);
+    frame = m->calls.top;
     for (int i = 0; i < LIBRARY_DEPTH && frame > m->calls.frames; i++, frame--)
         if (code_is_users(&m->config.code, frame_call(frame)))
             return frame_call(frame);

@@ -62,7 +62,8 @@ static bool check_terminated(FormatCall *call)
     if (!host_find_label(host, address, &label) || zero - label.address < label.size ||
         (zero - label.address == label.size && host_find_label(host, zero, &next)))
         return true;
-    return format_report(call, address, "write .asciz, which ends a string with a zero, for .ascii",
+    return format_report(call, address,
+                         "use .asciz in place of .ascii: it ends the string with a zero",
                          "%s's format %s has no terminating zero, so it runs on into what follows",
                          format_subject(call), label.name);
 }

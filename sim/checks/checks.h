@@ -10,8 +10,11 @@
 bool check_report(Machine *m, Stop finding);
 
 /* The innermost frame whose caller is hand-written, if only library code has run since: the
- * library call that the host is serving. NULL otherwise. It has FRAME_REGISTERS. */
+ * library call that the host is serving. NULL otherwise. A tail call counts too. */
 const Frame *check_library_call(const Machine *m);
+
+/* The jump by which a frame's hand-written routine has left for the library, or NULL. */
+const Frame *check_tail_call_of(const Machine *m, const Frame *frame);
 
 /* For the host, about to print or act on a value from that library call, or from a system call
  * made by hand: reports a register (r0-r7) or memory that was never set. */

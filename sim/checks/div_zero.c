@@ -8,7 +8,7 @@ static bool check_divisor(Machine *m, RegisterSet divisor)
         if (m->cpu.r[reg] != 0)
             return true;
     return divisor == 0 ||
-           check_report(m, (Stop){.reason = STOP_DIVIDE_BY_ZERO, .reg = __builtin_ctz(divisor)});
+           check_report(m, (Stop){.reason = STOP_DIVIDE_BY_ZERO, .registers = divisor});
 }
 
 bool div_zero_check_instruction(Machine *m, const Insn *insn)
@@ -22,7 +22,7 @@ RegisterSet div_zero_divisor(const Routine *routine)
     return role == ROLE_DIVIDE ? 1u << 1 : role == ROLE_DIVIDE_LONG ? 1u << 2 | 1u << 3 : 0;
 }
 
-bool div_zero_check_call(Machine *m, uint32_t target)
+bool div_zero_check_call(Machine *m, const Routine *callee)
 {
-    return check_divisor(m, div_zero_divisor(code_routine(&m->config.code, target)));
+    return check_divisor(m, div_zero_divisor(callee));
 }

@@ -7,7 +7,7 @@
 bool div_zero_check_instruction(Machine *m, const Insn *insn);
 
 /* For a jump from hand-written code, which may lead to the library's division. */
-bool div_zero_check_call(Machine *m, uint32_t target);
+bool div_zero_check_call(Machine *m, const Routine *callee);
 
 /* The registers that hold a routine's divisor. */
 RegisterSet div_zero_divisor(const Routine *routine);

@@ -52,6 +52,13 @@ static void visit(CheckLog *log, uint64_t key, unsigned visits)
     place->visits += visits;
 }
 
+const Frame *check_tail_call_of(const Machine *m, const Frame *frame)
+{
+    const CheckState *state = &m->progress.checks;
+    bool latest = frame->flags & FRAME_TAIL && m->calls.frames + state->tail_depth == frame;
+    return latest ? &state->tail_call : NULL;
+}
+
 const Frame *check_library_call(const Machine *m)
 {
     const CodeMap *code = &m->config.code;
@@ -60,7 +67,7 @@ const Frame *check_library_call(const Machine *m)
     const Frame *frame = m->calls.top;
     for (int i = 0; i < MAX_LIBRARY_DEPTH && frame > m->calls.frames; i++, frame--) {
         if (code_is_users(code, frame->entry))
-            return NULL;
+            return check_tail_call_of(m, frame);
         if (frame->flags & FRAME_FROM_HAND)
             return frame;
     }
@@ -114,6 +121,7 @@ bool check_report(Machine *m, Stop finding)
     uint32_t place = at_current ? check_place(m) : finding.pc;
     if (!is_on(m, check, place))
         return true;
+    finding.callee = m->step->current ? m->step->callee : 0;
     Level level = m->config.levels[check];
     if (level == LEVEL_STOP || (level == LEVEL_GRAVE && is_grave(m, &finding)))
         return machine_stop(m, finding);

@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_INLINE_OPERANDS = 4096, THUMB_FP = 7 };
+
 void return_note_smash(Machine *m, uint32_t address, uint32_t size)
 {
     Smash *smash = &m->progress.checks.smash;
@@ -31,6 +33,14 @@ static bool is_call_instruction(const Insn *insn)
     return insn->op == OP_BL || insn->op == OP_BLX;
 }
 
+/* For the instruction that ends at an address. In Thumb its condition lies in the one before. */
+static bool is_conditional(const Machine *m, uint32_t end, const Insn *insn)
+{
+    Insn before;
+    return insn->cond != COND_AL ||
+           (end & 1 && decode_before(m, end - insn->size, &before) && before.op == OP_IT);
+}
+
 /* A routine has a return or a jump before it, while a label has code that runs into it. */
 static bool is_run_into(const Machine *m, uint32_t address)
 {
@@ -38,46 +48,112 @@ static bool is_run_into(const Machine *m, uint32_t address)
     if (code_kind(&m->config.code, address - 2) != CODE_HAND || !decode_before(m, address, &before))
         return false;
     bool jumps = insn_writes(&before) & 1u << REG_PC;
-    return before.cond != COND_AL || !(jumps || before.op == OP_SVC);
+    return is_conditional(m, address, &before) || !(jumps || before.op == OP_SVC);
+}
+
+static bool is_label(const Machine *m, uint32_t address)
+{
+    return code_traits(&m->config.code, address) & TRAIT_LABEL;
 }
 
 bool return_frame_is_goto(const Machine *m, const Frame *frame)
 {
     unsigned by_hand = FRAME_HAND | FRAME_FROM_HAND;
     Insn call;
-    if ((frame->flags & by_hand) != by_hand || !decode_before(m, frame->return_address, &call))
+    if ((frame->flags & by_hand) != by_hand)
         return false;
-    return call.cond != COND_AL || is_run_into(m, frame->entry) ||
-           (frame->entry | 1) == (frame->return_address | 1) ||
-           !is_code(m, frame->return_address) ||
-           (frame[-1].entry <= frame->entry && frame->entry < frame->return_address &&
-            frame[-1].sp == frame->sp);
+    /* Coroutines resume each other by calling the return address that they were given. */
+    if (frame->entry == frame[-1].return_address ||
+        (frame < m->calls.top && frame[1].entry == frame->return_address))
+        return true;
+    return decode_before(m, frame->return_address, &call) &&
+           (is_conditional(m, frame->return_address, &call) || is_run_into(m, frame->entry) ||
+            (frame->entry | 1) == (frame->return_address | 1) ||
+            !is_code(m, frame->return_address) ||
+            (frame[-1].entry <= frame->entry && frame->entry < frame->return_address &&
+             frame[-1].sp == frame->sp));
 }
 
-static bool skips_only_gotos(const Machine *m, const Frame *outer)
+/* Whether the routine has a reason to return past the calls that were made after `outer`. What
+ * follows a `bl` that was meant as a jump has a label, or it could never run. */
+static bool may_skip_to(const Machine *m, const Frame *outer)
 {
+    if (outer == m->calls.top)
+        return true;
+    const CodeMap *code = &m->config.code;
+    const Routine *here = code_routine(code, step_address(m));
+    if (here == code_routine(code, outer->entry) && here != code_routine(code, m->calls.top->entry))
+        return true;
     for (const Frame *frame = outer + 1; frame <= m->calls.top; frame++)
-        if (frame->return_address != frame[-1].return_address && !return_frame_is_goto(m, frame))
+        if (frame->return_address != frame[-1].return_address &&
+            !is_label(m, frame->return_address) && !return_frame_is_goto(m, frame))
             return false;
     return true;
 }
 
-/* A longjmp or a coroutine written by hand loads sp, and goes to where some call once was. */
-static bool switches_stack(const Machine *m, const Trail *trail, uint32_t target)
+/* A longjmp or a coroutine written by hand loads sp from somewhere other than its own frame. */
+static bool switches_stack(const Machine *m, const Trail *trail)
 {
-    const Visit *last = trail_last_write(trail, 1u << REG_SP, UINT64_MAX);
-    if (!last || !is_code(m, target))
+    for (size_t i = trail->first_recent; i < trail->count; i++) {
+        const Insn *insn = &trail->visits[i].insn;
+        if (insn_writes(insn) & 1u << REG_SP && !insn_addresses_stack(insn) && insn->rm != REG_FP &&
+            !(m->cpu.thumb && insn->rm == THUMB_FP))
+            return true;
+    }
+    return false;
+}
+
+/* A routine may step over operands that follow the call, or over a branch that it takes only when
+ * it has failed. */
+static bool skips_operands(const Machine *m, const Frame *frame, uint32_t target)
+{
+    uint32_t expected = frame->return_address, encoding;
+    if (target - expected > LONGEST_INLINE_OPERANDS || m->cpu.r[REG_SP] != frame->sp)
         return false;
-    const Insn *insn = &last->insn;
-    return !insn_addresses_stack(insn) && insn->rm != REG_FP;
+    Insn skipped;
+    return !is_code(m, expected) || code_traits(&m->config.code, expected) & TRAIT_DATA ||
+           (machine_decode(m, expected, 0, &skipped, &encoding) && skipped.op == OP_B &&
+            target == expected + skipped.size);
+}
+
+static bool is_smashed(const Machine *m, const Frame *frame)
+{
+    const Smash *smash = &m->progress.checks.smash;
+    return smash->pc && smash->return_address == frame->return_address &&
+           smash->address < frame->sp;
+}
+
+/* Whether nothing but a conditional jump can keep the code at `address` from coming back here. */
+static bool leads_back_here(const Machine *m, uint32_t address)
+{
+    Insn insn;
+    uint32_t encoding;
+    for (uint8_t it = 0; (address & ~1u) < step_address(m); address += insn.size) {
+        if (!machine_decode(m, address, it, &insn, &encoding) ||
+            (insn.cond == COND_AL && insn_writes(&insn) & 1u << REG_PC))
+            return false;
+        it = insn.op == OP_IT ? insn.imm : it_advance(it);
+    }
+    return (address & ~1u) == step_address(m);
+}
+
+/* A return to an address that the program worked out for itself, in some linkage of its own for
+ * which no frame was made. */
+static bool is_own_linkage(const Machine *m, const Frame *frame, uint32_t target)
+{
+    Insn before;
+    return is_label(m, target) && !m->progress.checks.link_set && !is_smashed(m, frame) &&
+           !(decode_before(m, target, &before) && is_call_instruction(&before)) &&
+           !leads_back_here(m, target);
 }
 
 /* The last write to lr before the routine used it: at this return, or when it saved it. */
 static const Visit *link_source(const Machine *m, const Trail *trail)
 {
     const Insn *returning = &m->step->current->insn;
+    bool pops = insn_transferred(returning) && !m->step->callee;
     const Visit *write = trail_last_write(trail, 1u << REG_LR, UINT64_MAX);
-    if (!insn_transferred(returning) && !(write && insn_transferred(&write->insn) & 1u << REG_LR))
+    if (!pops && !(write && insn_transferred(&write->insn) & 1u << REG_LR))
         return write;
     for (size_t i = trail->count; i-- > trail->first_recent;) {
         const Visit *save = &trail->visits[i];
@@ -88,12 +164,11 @@ static const Visit *link_source(const Machine *m, const Trail *trail)
             break;
         }
     }
-    return insn_transferred(returning) ? NULL : write;
+    return pops ? NULL : write;
 }
 
 static Stop diagnose(const Machine *m, const Frame *frame, const Trail *trail, uint32_t target)
 {
-    const Smash *smash = &m->progress.checks.smash;
     const Visit *source = link_source(m, trail);
     int32_t difference = (int32_t)(m->cpu.r[REG_SP] - frame->sp);
     Stop finding = {.reason = STOP_RETURN_ELSEWHERE,
@@ -101,34 +176,62 @@ static Stop diagnose(const Machine *m, const Frame *frame, const Trail *trail, u
                     .value = (uint32_t)difference,
                     .expected = frame->return_address,
                     .origin = source ? source->address : 0};
-    if (source && is_call_instruction(&source->insn)) {
+    bool called = source && (is_call_instruction(&source->insn) ||
+                             (insn_sets_link(&source->insn) && leads_back_here(m, target)));
+    if (called) {
         finding.reason = STOP_RETURN_LOST_LR;
     } else if (difference != 0) {
         finding.reason = STOP_RETURN_UNBALANCED;
         finding.origin = stack_slots_unmatched(trail, difference);
-    } else if (smash->pc && smash->return_address == frame->return_address &&
-               smash->address < frame->sp) {
+    } else if (is_smashed(m, frame)) {
         finding.reason = STOP_RETURN_SMASHED;
-        finding.origin = smash->pc;
+        finding.origin = m->progress.checks.smash.pc;
     }
     return finding;
 }
 
-static bool report_stray(Machine *m, Jump *planned, uint32_t target)
+static bool check_convention(Machine *m, const Frame *frame)
+{
+    int32_t difference = (int32_t)(m->cpu.r[REG_SP] - frame->sp);
+    if (difference != 0 && check_applies(m, CHECK_STACK_BALANCE, step_address(m))) {
+        Trail trail = trail_of(m, frame);
+        /* Two coroutines may be suspended at the same call. */
+        bool switched = m->calls.lossy && switches_stack(m, &trail);
+        bool go_on = switched || stack_slots_check_return(m, frame, &trail);
+        free(trail.visits);
+        if (switched || !go_on)
+            return go_on;
+    }
+    return callee_saved_check(m, frame);
+}
+
+static bool check_stray(Machine *m, Jump *planned, uint32_t target)
 {
     const Frame *frame = m->calls.top;
-    if (is_code(m, target) && (m->calls.lossy || !check_applies(m, CHECK_RETURN, step_address(m))))
+    bool to_code = is_code(m, target);
+    /* The jump itself will be stopped, and the state named as the cause. */
+    if (!to_code && target == (frame->return_address ^ 1))
         return true;
+    if (to_code && skips_operands(m, frame, target))
+        return callee_saved_check(m, frame);
+    if (to_code && is_own_linkage(m, frame, target)) {
+        planned->kind = planned->frame == frame ? JUMP_PLAIN : planned->kind;
+        return true;
+    }
+    if (to_code && (m->calls.lossy || !check_applies(m, CHECK_RETURN, step_address(m))))
+        return true;
+
     Trail trail = trail_of(m, frame);
     Stop finding = diagnose(m, frame, &trail, target);
-    bool deliberate = switches_stack(m, &trail, target);
+    bool lost = finding.reason == STOP_RETURN_LOST_LR;
+    bool deliberate = to_code && !lost && switches_stack(m, &trail);
     free(trail.visits);
     if (deliberate) {
         /* The frames that remain may belong to another stack. */
         m->calls.lossy = true;
         return true;
     }
-    if (finding.reason == STOP_RETURN_LOST_LR)
+    if (lost)
         planned->kind = JUMP_PLAIN;
     return check_report(m, finding);
 }
@@ -141,12 +244,7 @@ static bool is_checked(const Frame *frame)
 bool return_check(Machine *m, Jump *planned, uint32_t target)
 {
     const Frame *frame = planned->frame;
-    if (planned->kind != JUMP_RETURN || frame->return_address != target ||
-        !skips_only_gotos(m, frame))
-        return !is_checked(m->calls.top) || report_stray(m, planned, target);
-    if (!is_checked(frame))
-        return true;
-    int32_t difference = (int32_t)(m->cpu.r[REG_SP] - frame->sp);
-    return (difference == 0 || stack_slots_check_return(m, frame, difference)) &&
-           callee_saved_check(m, frame);
+    if (planned->kind != JUMP_RETURN || frame->return_address != target || !may_skip_to(m, frame))
+        return !is_checked(m->calls.top) || check_stray(m, planned, target);
+    return !is_checked(frame) || check_convention(m, frame);
 }

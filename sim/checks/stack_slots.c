@@ -143,19 +143,14 @@ uint32_t stack_slots_unmatched(const Trail *trail, int32_t difference)
     return address ? address : unmatched_from(trail, 0, difference);
 }
 
-bool stack_slots_check_return(Machine *m, const Frame *frame, int32_t difference)
+bool stack_slots_check_return(Machine *m, const Frame *frame, const Trail *trail)
 {
-    if (!check_applies(m, CHECK_STACK_BALANCE, step_address(m)))
-        return true;
-    Trail trail = trail_of(m, frame);
-    bool moves_sp = trail_last_write(&trail, 1u << REG_SP, UINT64_MAX);
-    uint32_t origin = stack_slots_unmatched(&trail, difference);
-    free(trail.visits);
-    if (moves_sp)
+    int32_t difference = (int32_t)(m->cpu.r[REG_SP] - frame->sp);
+    if (trail_last_write(trail, 1u << REG_SP, UINT64_MAX))
         return check_report(m, (Stop){.reason = STOP_SP_CHANGED,
                                       .address = frame->return_address,
                                       .value = (uint32_t)difference,
-                                      .origin = origin});
+                                      .origin = stack_slots_unmatched(trail, difference)});
     check_found_nothing(m, CHECK_STACK_BALANCE, step_address(m));
     return true;
 }

@@ -35,8 +35,8 @@ void stack_slots_note(Machine *m, const Insn *insn, const uint32_t *before);
 /* For the load under way. */
 bool stack_slots_check_load(Machine *m);
 
-/* For a return with sp this far from its value at the call. */
-bool stack_slots_check_return(Machine *m, const Frame *frame, int32_t difference);
+/* For a return with sp not as it was at the call. */
+bool stack_slots_check_return(Machine *m, const Frame *frame, const Trail *trail);
 
 /* The push or pop that has no partner, or 0. */
 uint32_t stack_slots_unmatched(const Trail *trail, int32_t difference);

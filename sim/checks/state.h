@@ -2,7 +2,7 @@
 #ifndef SIM_CHECKS_STATE_H
 #define SIM_CHECKS_STATE_H
 
-#include "sim/isa/insn.h"
+#include "sim/call_stack.h"
 
 #include <stddef.h>
 
@@ -16,6 +16,7 @@ enum { SET_STORED_BELOW_SP = 1 << 20 };
 typedef struct Origin {
     uint32_t pc, address;
     bool scratch;
+    uint8_t reg; /* with pc 0: the register that the lack of a value began in */
 } Origin;
 
 /* A store over a saved return address. */
@@ -29,6 +30,8 @@ typedef struct CheckState {
     bool link_set;     /* lr has been pointed at code, so the next jump is a call */
     bool ran_off;      /* pc has run past the end of a range of hand-written code */
     Smash smash;
+    Frame tail_call;   /* the latest jump from hand-written code to the library, as if a call */
+    size_t tail_depth; /* of the frame that made it */
     Origin origins[REG_NONE + 1]; /* the last is for the flags */
 } CheckState;
 

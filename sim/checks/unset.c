@@ -49,12 +49,21 @@ static void forget_value(CheckState *state, RegisterSet registers, Origin origin
         state->origins[STOP_REG_FLAGS] = origin;
 }
 
+static void begin_without(CheckState *state, RegisterSet registers)
+{
+    state->unset |= registers | SET_FLAGS;
+    FOR_EACH_REGISTER (reg, registers)
+        state->origins[reg] = (Origin){.reg = reg};
+    state->origins[STOP_REG_FLAGS] = (Origin){.reg = STOP_REG_FLAGS};
+}
+
 static Stop describe(const CheckState *state, unsigned reg, Use use)
 {
     const Origin *origin = &state->origins[reg];
     return (Stop){.reason = origin->scratch ? STOP_SCRATCH : STOP_UNINIT,
                   .reg = reg,
                   .use = use,
+                  .value = origin->reg,
                   .origin = origin->pc,
                   .address = origin->address};
 }
@@ -80,6 +89,16 @@ static RegisterSet scratch_among(const CheckState *state, RegisterSet registers)
     return scratch;
 }
 
+/* At -O0, gcc ends a function that lacks a return statement with `nop` and `mov r0, r3`. */
+static bool returns_nothing(const Machine *m, const Fetched *fetched)
+{
+    const Insn *insn = &fetched->insn;
+    Insn before;
+    return insn->op == OP_MOV && insn->rd == 0 && insn->rm == 3 &&
+           decode_before(m, fetched->address | fetched->thumb, &before) &&
+           (before.op == OP_NOP || (before.op == OP_MOV && before.rd == before.rm));
+}
+
 bool unset_check_inputs(Machine *m, const Fetched *fetched, bool passed)
 {
     const CheckState *state = &m->progress.checks;
@@ -102,7 +121,7 @@ bool unset_check_inputs(Machine *m, const Fetched *fetched, bool passed)
     } else if (fetched->writes & 1u << REG_PC) {
         return report_use(m, reads, USE_BRANCH);
     }
-    return report_use(m, scratch_among(state, reads), USE_OPERAND);
+    return returns_nothing(m, fetched) || report_use(m, scratch_among(state, reads), USE_OPERAND);
 }
 
 /* Calls `each` for every register that an instruction has moved, with its place in memory. */
@@ -127,7 +146,7 @@ static void note_loaded(Machine *m, unsigned reg, uint32_t address, uint32_t siz
 {
     if (mem_shadow(&m->memory, address, size).all & SHADOW_UNSET)
         forget_value(&m->progress.checks, register_set(reg) & VALUES,
-                     (Origin){step_address(m), address, false});
+                     (Origin){.pc = step_address(m), .address = address});
 }
 
 static void note_stored(Machine *m, unsigned reg, uint32_t address, uint32_t size)
@@ -145,6 +164,14 @@ static RegisterSet set_by_host(const Machine *m, const uint32_t *before)
     return set;
 }
 
+/* A bit field or a word of flags is filled in a piece at a time, and then counts as set. */
+static bool sets_some_bits(const Fetched *fetched, RegisterSet unset_inputs)
+{
+    const Insn *insn = &fetched->insn;
+    return (insn->op == OP_ORR || insn->op == OP_BIC) &&
+           (insn->operand == OPERAND_IMM || unset_inputs != fetched->reads);
+}
+
 void unset_note_results(Machine *m, const Fetched *fetched, const uint32_t *before)
 {
     CheckState *state = &m->progress.checks;
@@ -158,16 +185,15 @@ void unset_note_results(Machine *m, const Fetched *fetched, const uint32_t *befo
     state->unset &= ~fetched->writes;
     if (transfers && step->access == ACCESS_READ && step->shadow.any & SHADOW_UNSET)
         for_each_moved(m, insn, note_loaded);
-    else if (!transfers && unset_inputs)
+    else if (!transfers && unset_inputs && !sets_some_bits(fetched, unset_inputs))
         forget_value(state, fetched->writes & VALUES, state->origins[first_of(unset_inputs)]);
     else if (insn->op == OP_SVC || insn->op == OP_BKPT || insn->op == OP_HLT)
         state->unset &= ~set_by_host(m, before);
 }
 
-bool unset_check_arguments(Machine *m, uint32_t target)
+bool unset_check_arguments(Machine *m, const Routine *callee)
 {
-    const Routine *callee = code_routine(&m->config.code, target);
-    return !callee || report_use(m, callee->arguments, USE_ARGUMENT);
+    return report_use(m, callee->arguments, USE_ARGUMENT);
 }
 
 bool check_argument_register(Machine *m, unsigned reg)
@@ -202,12 +228,12 @@ void unset_start(Machine *m, uint32_t entry)
 {
     m->progress.checks = (CheckState){0};
     if (code_kind(&m->config.code, entry) == CODE_HAND)
-        m->progress.checks.unset = GENERAL | SET_FLAGS;
+        begin_without(&m->progress.checks, GENERAL);
 }
 
 void unset_enter_from_outside(Machine *m)
 {
-    forget_value(&m->progress.checks, (GENERAL & ~ARGUMENTS) | SET_FLAGS, (Origin){0});
+    begin_without(&m->progress.checks, GENERAL & ~ARGUMENTS);
 }
 
 void unset_jump(Machine *m, uint32_t target)
@@ -218,12 +244,14 @@ void unset_jump(Machine *m, uint32_t target)
 
 void unset_return_from_outside(Machine *m, const Frame *frame)
 {
-    /* A hand-written callee that left through the library may have set anything. */
-    if (frame->flags & FRAME_HAND)
+    /* A hand-written callee that left through compiled code may have set anything. */
+    if (frame->flags & FRAME_HAND && !(frame = check_tail_call_of(m, frame)))
         return;
     CheckState *state = &m->progress.checks;
     const Routine *callee = code_routine(&m->config.code, frame->entry);
     state->unset = frame->unset & SET_CALLEE_SAVED;
     if (callee)
-        forget_value(state, callee->scratch, (Origin){frame_call(frame), frame->entry & ~1u, true});
+        forget_value(
+            state, callee->scratch,
+            (Origin){.pc = frame_call(frame), .address = frame->entry & ~1u, .scratch = true});
 }

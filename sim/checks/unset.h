@@ -16,8 +16,8 @@ RegisterSet unset_values_read(const Insn *insn);
 bool unset_check_inputs(Machine *m, const Fetched *fetched, bool passed);
 void unset_note_results(Machine *m, const Fetched *fetched, const uint32_t *before);
 
-/* Before a call from hand-written code. */
-bool unset_check_arguments(Machine *m, uint32_t target);
+/* Before a call or a tail call from hand-written code. */
+bool unset_check_arguments(Machine *m, const Routine *callee);
 
 /* As control passes between hand-written code and the rest. */
 void unset_start(Machine *m, uint32_t entry);

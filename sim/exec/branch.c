@@ -54,6 +54,19 @@ void branch_push_frame(Machine *m, uint32_t entry, uint32_t return_address, unsi
     frame_fill(m, frame, entry, return_address, flags | FRAME_REGISTERS);
 }
 
+static void note_tail_call(Machine *m)
+{
+    CheckState *checks = &m->progress.checks;
+    m->calls.top->flags |= FRAME_TAIL;
+    checks->tail_depth = call_stack_depth(&m->calls);
+    checks->tail_call = (Frame){.return_address = m->cpu.r[REG_LR],
+                                .sp = m->cpu.r[REG_SP],
+                                .entry = m->step->next,
+                                .flags = FRAME_FROM_HAND,
+                                .unset = checks->unset,
+                                .call = step_address(m)};
+}
+
 void branch_commit(Machine *m)
 {
     const Step *state = m->step;
@@ -73,6 +86,8 @@ void branch_commit(Machine *m)
         call_stack_unwind(&m->calls, m->cpu.r[REG_SP]);
         /* fall through */
     case JUMP_PLAIN:
+        if (from_hand && code_kind(&m->config.code, state->next) == CODE_LIBRARY)
+            note_tail_call(m);
         if (from_hand)
             unset_jump(m, state->next);
     }
@@ -100,10 +115,12 @@ static bool is_call(const Machine *m, const Insn *insn, uint32_t target)
 
 static bool check_target(Machine *m, const Insn *insn, uint32_t target)
 {
-    if (m->config.profile == PROFILE_M && !(target & 1) && is_code(m, target))
+    if (m->config.profile == PROFILE_M && !(target & 1) && is_code(m, target | 1))
         return machine_stop(m, (Stop){.reason = STOP_UNSUPPORTED,
                                       .text = "jump to ARM state, which the M profile lacks",
                                       .hint = "put .thumb_func before the label jumped to"});
+    if (is_other_state(m, target))
+        return machine_stop(m, (Stop){.reason = STOP_WRONG_STATE, .address = target});
     if (is_code(m, target) || fall_off_ends_at(m, target & ~1u))
         return true;
     const Region *region = mem_region(&m->memory, target);
@@ -125,11 +142,11 @@ static bool stop_at_self_branch(Machine *m, const Insn *insn)
 }
 
 /* For a jump that the innermost frame does not expect. */
-static Jump resynchronise(const Machine *m, const Insn *insn, uint32_t target)
+static Jump resynchronise(const Machine *m, uint32_t target, bool returning)
 {
     Frame *top = m->calls.top;
     uint32_t sp = m->cpu.r[REG_SP];
-    bool returning = insn_looks_like_return(insn), hand = step_is_hand(m);
+    bool hand = step_is_hand(m);
     if (top == m->calls.frames || (!returning && sp <= top->sp))
         return (Jump){JUMP_PLAIN, NULL};
     Frame *outer = call_stack_find_outer(&m->calls, target, sp);
@@ -138,21 +155,48 @@ static Jump resynchronise(const Machine *m, const Insn *insn, uint32_t target)
     if (sp > top->sp && (returning || !hand))
         return (Jump){JUMP_UNWIND, NULL};
     /* Thumb-1's switch routines, and routines that skip over their inline arguments. */
-    if (sp == top->sp && hand == !!(top->flags & FRAME_HAND))
+    if (sp == top->sp && hand == ((top->flags & (FRAME_HAND | FRAME_TAIL)) == FRAME_HAND))
         return (Jump){JUMP_RETURN, top};
     return (Jump){JUMP_PLAIN, NULL};
 }
 
-static Jump classify(const Machine *m, const Insn *insn, uint32_t target)
+static Jump classify_indirect(const Machine *m, uint32_t target, bool returning)
 {
     Frame *top = m->calls.top;
+    if (top > m->calls.frames && target == top->return_address)
+        return (Jump){JUMP_RETURN, top};
+    return resynchronise(m, target, returning);
+}
+
+static Jump classify(const Machine *m, const Insn *insn, uint32_t target)
+{
     if (is_call(m, insn, target))
         return (Jump){JUMP_CALL, NULL};
     if (is_direct(insn))
         return (Jump){JUMP_PLAIN, NULL};
-    if (top > m->calls.frames && target == top->return_address)
-        return (Jump){JUMP_RETURN, top};
-    return resynchronise(m, insn, target);
+    return classify_indirect(m, target, insn_looks_like_return(insn));
+}
+
+/* The library will return to lr on the routine's behalf, so this is the time to judge that. */
+static bool check_tail_call(Machine *m, const Routine *callee)
+{
+    uint32_t link = m->cpu.r[REG_LR];
+    if (!callee->scratch || m->progress.checks.link_set)
+        return true;
+    Jump planned = classify_indirect(m, link, true);
+    return return_check(m, &planned, link);
+}
+
+static bool check_hand_written(Machine *m, const Insn *insn, Jump *planned, uint32_t target)
+{
+    if (planned->kind == JUMP_RETURN || insn_looks_like_return(insn))
+        return return_check(m, planned, target);
+    const Routine *callee = code_routine(&m->config.code, target);
+    if (!callee)
+        return true;
+    m->step->callee = code_is_users(&m->config.code, target) ? 0 : target;
+    return div_zero_check_call(m, callee) && unset_check_arguments(m, callee) &&
+           (planned->kind == JUMP_CALL || check_tail_call(m, callee));
 }
 
 /* The other registers already hold their new values. */
@@ -163,14 +207,8 @@ static bool jump(Machine *m, const Insn *insn, uint32_t target)
         return stop_at_self_branch(m, insn);
 
     Jump planned = classify(m, insn, target);
-    if (step_is_hand(m)) {
-        bool returning = planned.kind == JUMP_RETURN || insn_looks_like_return(insn);
-        if (returning ? !return_check(m, &planned, target) : !div_zero_check_call(m, target))
-            return false;
-    }
-    if (!check_target(m, insn, target))
-        return false;
-    if (step_is_hand(m) && planned.kind == JUMP_CALL && !unset_check_arguments(m, target))
+    if ((step_is_hand(m) && !check_hand_written(m, insn, &planned, target)) ||
+        !check_target(m, insn, target))
         return false;
     state->jump = planned;
     state->next = target;

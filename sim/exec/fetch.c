@@ -17,18 +17,24 @@ bool machine_decode(const Machine *m, uint32_t address, uint8_t it, Insn *insn, 
     return available >= insn->size;
 }
 
+bool is_other_state(const Machine *m, uint32_t address)
+{
+    return code_traits(&m->config.code, address) & (address & 1 ? TRAIT_ARM : TRAIT_THUMB);
+}
+
 bool is_code(const Machine *m, uint32_t address)
 {
     const Region *region = mem_region(&m->memory, address & ~1u);
     return region && region->permissions & PERMIT_EXECUTE && region->kind != REGION_STACK &&
-           (address & 3) != 2 && code_kind(&m->config.code, address) != CODE_DATA;
+           (address & 3) != 2 && code_kind(&m->config.code, address) != CODE_DATA &&
+           !is_other_state(m, address);
 }
 
 bool decode_before(const Machine *m, uint32_t address, Insn *insn)
 {
     uint32_t encoding;
     if (is_code(m, address - 4) && machine_decode(m, address - 4, 0, insn, &encoding) &&
-        insn->size == 4)
+        insn->size == 4 && !(code_traits(&m->config.code, address - 4) & TRAIT_SECOND_HALF))
         return true;
     return address & 1 && is_code(m, address - 2) &&
            machine_decode(m, address - 2, 0, insn, &encoding);

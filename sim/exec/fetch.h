@@ -20,11 +20,14 @@ typedef struct Fetched {
 /* Whether an address (plus 1 for Thumb) holds instructions. The stack does not count. */
 bool is_code(const Machine *m, uint32_t address);
 
+/* Whether it holds hand-written instructions, but those of the other state. */
+bool is_other_state(const Machine *m, uint32_t address);
+
 /* Decodes the instruction at an address (plus 1 for Thumb), and arranges for a later write to it
  * to empty the caches. False if it is not code. */
 bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched);
 
-/* The instruction that ends at an address (plus 1 for Thumb). In Thumb that is a guess. */
+/* The instruction that ends at an address (plus 1 for Thumb). In compiled Thumb, a guess. */
 bool decode_before(const Machine *m, uint32_t address, Insn *insn);
 
 /* The address after it, plus 1 for Thumb. */

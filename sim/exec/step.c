@@ -98,7 +98,9 @@ static const Fetched *fetch_next(Machine *m)
                  entry->it == cpu->it && !entry->on_stack;
     if (!m->progress.checks.ran_off && (known || fetch(m, pc | cpu->thumb, cpu->it, entry)))
         return entry;
-    if (fall_off_ends_at(m, pc))
+    if (is_other_state(m, pc | cpu->thumb) && !m->progress.checks.ran_off)
+        machine_stop(m, (Stop){.reason = STOP_WRONG_STATE, .address = pc | cpu->thumb});
+    else if (fall_off_ends_at(m, pc))
         fall_off_report(m, pc);
     else
         machine_stop(m, (Stop){.reason = STOP_NOT_CODE, .address = pc});
@@ -148,6 +150,7 @@ static bool run(Machine *m, const Fetched *fetched, bool passed)
     state->next = fetched_next(fetched);
     state->access = ACCESS_NONE;
     state->jump.kind = JUMP_NONE;
+    state->callee = 0;
     m->cpu.r[REG_PC] = fetched_pc(fetched);
 
     bool done = fetched->kind == CODE_HAND ? execute_hand_written(m, fetched, passed)

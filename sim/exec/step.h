@@ -11,6 +11,7 @@ typedef struct Step {
     const Fetched *current; /* NULL between instructions */
     uint32_t next;          /* where execution goes on, plus 1 for Thumb */
     Jump jump;
+    uint32_t callee; /* the library routine that hand-written code is about to enter, or 0 */
     bool ignore_watchpoints;
     /* The memory that it has read or written. */
     Access access;

@@ -245,7 +245,7 @@ MISTAKES = {
         "mov r0, #4; bl malloc\nldr r0, [r0]\ncmp r0, #0\nmovne r0, #1",
         "",
         0,
-        ["[uninit]", "p.s:3: note", "memory from malloc", "calloc"],
+        ["[uninit]", "p.s:3: note", "a part of a malloc'd block", "calloc"],
     ),
     "past a block": (
         "mov r0, #8\nbl malloc\nstr r0, [r0, #8]",

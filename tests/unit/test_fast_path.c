@@ -157,7 +157,7 @@ static void restart(Machine *m, uint32_t seed, bool thumb)
 
 START_TEST(random_programs_run_alike)
 {
-    static const CodeRange ranges[] = {{CODE, CODE + CODE_SIZE / 2, CODE_HAND}};
+    static const CodeRange ranges[] = {{CODE, CODE + CODE_SIZE / 2, CODE_HAND, 0}};
     static const Routine routines[] = {
         {.start = CODE, .end = CODE + CODE_SIZE / 2},
         {.start = CODE + CODE_SIZE / 2, .end = CODE + CODE_SIZE, .scratch = 0x100e | SET_FLAGS},
@@ -167,7 +167,7 @@ START_TEST(random_programs_run_alike)
     MachineConfig config = machine_default_config();
     config.window_start = CODE;
     config.window_size = END - CODE;
-    config.code = (CodeMap){ranges, _i & 2 ? 1 : 0, routines, COUNT_OF(routines)};
+    config.code = (CodeMap){ranges, _i & 2 ? 1 : 0, routines, COUNT_OF(routines), NULL};
     config.unaligned_library = _i & 4;
     config.record_registers = _i & 8;
     config.levels[CHECK_RETURN] = LEVEL_OFF;

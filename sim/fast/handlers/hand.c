@@ -52,7 +52,7 @@ ALWAYS_INLINE RegisterSet restore(Machine *m, const Slot *slot, const uint8_t *d
     if (LIKELY((get_word(shadow + offset) & WORD_OF(SHADOW_UNSET)) != WORD_OF(SHADOW_UNSET)))
         return unset & ~(1u << reg);
     m->progress.checks.origins[reg] =
-        (Origin){slot[1].guard.address, offset + m->memory.window_start, false};
+        (Origin){.pc = slot[1].guard.address, .address = offset + m->memory.window_start};
     return unset | 1u << reg;
 }
 

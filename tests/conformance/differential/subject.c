@@ -4,7 +4,7 @@
 
 Machine *subject_create(Path path)
 {
-    static const CodeRange hand_written = {RAM_START, RAM_START + RAM_SIZE, CODE_HAND};
+    static const CodeRange hand_written = {RAM_START, RAM_START + RAM_SIZE, CODE_HAND, 0};
     MachineConfig config = {
         .window_start = RAM_START,
         .window_size = RAM_SIZE,

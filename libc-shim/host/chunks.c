@@ -1,6 +1,7 @@
 #include "libc-shim/host/chunks.h"
 
 #include "libc-shim/host/heap.h"
+#include "sim/compiler.h"
 
 #include <string.h>
 
@@ -16,16 +17,27 @@ static uint32_t seal_of(const void *record, size_t size)
     return seal | 1;
 }
 
-static bool peek(const Host *host, uint32_t address, void *record, uint32_t size)
+/* These two are inline so that a record is copied by a few moves, as malloc does it many times. */
+
+ALWAYS_INLINE bool peek(const Host *host, uint32_t address, void *record, uint32_t size)
 {
-    return mem_peek(&host->m->memory, address, record, size) == size;
+    const Memory *memory = &host->m->memory;
+    if (!mem_is_plain(memory, address, size, SHADOW_READ, 0))
+        return mem_peek(memory, address, record, size) == size;
+    memcpy(record, mem_in_window(memory, address), size);
+    return true;
 }
 
 /* If the program has unmapped its heap, the next read finds that out. */
-static void poke(Host *host, uint32_t address, const void *record, uint32_t size)
+ALWAYS_INLINE void poke(Host *host, uint32_t address, const void *record, uint32_t size)
 {
-    guest_apply(host->m,
-                &(Effect){.kind = EFFECT_WRITE, .address = address, .size = size, .bytes = record});
+    Machine *m = host->m;
+    if (!m->hooks.effect &&
+        mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES))
+        memcpy(mem_in_window(&m->memory, address), record, size);
+    else
+        guest_apply(
+            m, &(Effect){.kind = EFFECT_WRITE, .address = address, .size = size, .bytes = record});
 }
 
 bool ledger_read(const Host *host, Ledger *ledger)

@@ -232,20 +232,6 @@ static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
         list_add(mem, &mem->changed, address);
 }
 
-/* A program that has filled one stretch of memory is likely to fill the next. Huge pages make that
- * several times cheaper, but would be wasted on one that touches a little here and there. */
-static void expect_more(const Memory *mem, uint32_t address)
-{
-    enum { HUGE_PAGE_SIZE = 2 << 20, AHEAD = 3 * HUGE_PAGE_SIZE };
-    if (address % HUGE_PAGE_SIZE || !in_window(mem, address) || !in_window(mem, address + AHEAD))
-        return;
-    for (uint32_t back = MEM_PAGE_SIZE; back <= HUGE_PAGE_SIZE; back += MEM_PAGE_SIZE)
-        if (!find_page(mem, address - back))
-            return;
-    madvise(mem_in_window(mem, address), AHEAD, MADV_HUGEPAGE);
-    madvise(mem_in_window(mem, address) + window_span(mem), AHEAD, MADV_HUGEPAGE);
-}
-
 static Page *create_page(Memory *mem, uint32_t address)
 {
     address &= ~OFFSET_MASK;
@@ -259,7 +245,6 @@ static Page *create_page(Memory *mem, uint32_t address)
     page->data = in_window(mem, address) ? mem_in_window(mem, address) : calloc(2, MEM_PAGE_SIZE);
     if (!page->data)
         return NULL;
-    expect_more(mem, address);
     set_clean(mem, page, address, mem->tracking);
     return page;
 }

@@ -74,7 +74,7 @@ void cache_flush(Machine *m)
         return;
     memset(cache->entries, 0, (cache->entry_mask + 1) * sizeof *cache->entries);
     memset(cache->heat, 0, sizeof cache->heat);
-    cache->entry_count = cache->slot_count = 0;
+    cache->entry_count = cache->slot_count = cache->turned_away = 0;
     for (Frame *frame = m->calls.frames; frame <= m->calls.top; frame++)
         frame->resume = NULL;
 }
@@ -103,8 +103,12 @@ static const Slot *translate(Machine *m, uint32_t address)
     Cache *cache = m->cache;
     if (!is_code(m, address))
         return NULL;
-    if (cache->slot_count + MAX_BLOCK_SLOTS > SLOT_CAPACITY)
+    if (cache->slot_count + MAX_BLOCK_SLOTS > SLOT_CAPACITY) {
+        /* A loop too long for the cache would otherwise be translated afresh at every pass. */
+        if (++cache->turned_away < SLOT_CAPACITY)
+            return NULL;
         cache_flush(m);
+    }
     if (cache->entry_count > cache->entry_mask / 4 &&
         !resize_entries(cache, (cache->entry_mask + 1) * 4))
         return NULL;
@@ -122,7 +126,7 @@ static const Slot *translate(Machine *m, uint32_t address)
 static const Slot *find_block(Machine *m)
 {
     const CheckState *checks = &m->progress.checks;
-    if (m->cpu.it || checks->link_set || checks->ran_off)
+    if (checks->link_set || m->cpu.it || checks->ran_off)
         return NULL;
     uint32_t address = m->cpu.r[REG_PC] | m->cpu.thumb;
     const Slot *slot = find_entry(m->cache, address)->slot;

@@ -76,6 +76,7 @@ typedef struct Cache {
     Slot *slots;
     SlotInfo *infos; /* one for each slot */
     uint32_t slot_count;
+    uint32_t turned_away;  /* blocks that were wanted while the cache was full */
     uint64_t deadline;     /* the instruction count at which the budget is 0 */
     const Slot *paused;    /* where the handlers ended, if they could have gone on */
     uint32_t *breakpoints; /* those that the blocks were made around */

@@ -116,8 +116,9 @@ bool connection_receive(Connection *connection, Packet *packet)
 {
     while (find_packet(connection)) {
         bool intact = read_body(connection);
-        if (connection->acknowledging)
-            write_all(connection, intact ? "+" : "-", 1);
+        if (connection->acknowledging && !intact)
+            write_all(connection, "-", 1);
+        connection->owes_acknowledgement = connection->acknowledging && intact;
         GString *body = connection->received;
         if (intact && body->len <= MAX_PACKET) {
             if (g_str_has_prefix(body->str, "qSupported"))
@@ -131,6 +132,13 @@ bool connection_receive(Connection *connection, Packet *packet)
     return false;
 }
 
+void connection_acknowledge(Connection *connection)
+{
+    if (connection->owes_acknowledgement)
+        write_all(connection, "+", 1);
+    connection->owes_acknowledgement = false;
+}
+
 void connection_send(Connection *connection, const GString *body)
 {
     if (connection->closed)
@@ -138,11 +146,14 @@ void connection_send(Connection *connection, const GString *body)
     uint8_t sum = 0;
     for (size_t i = 0; i < body->len; i++)
         sum += (uint8_t)body->str[i];
-    GString *frame = g_string_assign(connection->sent, "$");
+    GString *frame =
+        g_string_assign(connection->sent, connection->owes_acknowledgement ? "+$" : "$");
     g_string_append_len(frame, body->str, (gssize)body->len);
     g_string_append_c(frame, '#');
     reply_hex(frame, &sum, 1);
     write_all(connection, frame->str, frame->len);
+    g_string_erase(frame, 0, connection->owes_acknowledgement);
+    connection->owes_acknowledgement = false;
 }
 
 void connection_poll(Connection *connection)

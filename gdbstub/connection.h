@@ -10,7 +10,7 @@ enum { MAX_PACKET = 0x20000 };
 typedef struct Connection {
     int input, output;
     bool (*cancelled)(void);
-    bool acknowledging;
+    bool acknowledging, owes_acknowledgement;
     bool heard;     /* the client has sent something */
     bool closed;    /* it has gone, or this process is ending */
     bool interrupt; /* it has sent Ctrl-C, which nothing has acted on yet */
@@ -25,6 +25,10 @@ void connection_close(Connection *connection);
 /* Waits for a packet with a good checksum. One that is too long is answered with an error. The
  * packet lasts until the next call. False once the connection is closed. */
 bool connection_receive(Connection *connection, Packet *packet);
+
+/* The next packet to be sent carries the acknowledgement with it. Call this if that may take a
+ * while, or GDB will repeat itself. */
+void connection_acknowledge(Connection *connection);
 
 void connection_send(Connection *connection, const GString *body);
 

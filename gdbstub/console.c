@@ -68,6 +68,7 @@ static ssize_t read_through_gdb(Stub *stub, char *buffer, size_t size)
             connection_send(connection, g_string_assign(text, taken ? "OK" : "E01"));
             continue;
         }
+        connection_acknowledge(connection);
         uint32_t count = 0, cause = 0;
         bool failed = packet_take(&packet, "-");
         packet_number(&packet, &count);

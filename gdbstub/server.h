@@ -10,12 +10,19 @@ typedef struct Span {
     uint32_t address, size;
 } Span;
 
+/* A GDB that was started with a file of its own, or that has one from an earlier connection, does
+ * not ask for ours. So the first stop is reported as an exec of ours, which makes GDB read it. GDB
+ * then resumes the program by itself, and is told at once that it has stopped. While it is
+ * connecting, GDB waits for an acknowledgement but not for a stop reply (wait_as in its remote.c),
+ * so acknowledgements stay on, and the two are sent as one. */
+typedef enum Handover { HANDOVER_NONE, HANDOVER_DUE, HANDOVER_REPORTED, HANDOVER_READ } Handover;
+
 struct Stub {
     StubConfig config;
     Frames *frames;
     Connection connection;
-    bool extended;        /* the client stays when the program ends */
-    bool symbols_settled; /* it has opened the symbols, or has been told that it should */
+    bool extended; /* the client stays when the program ends */
+    Handover handover;
     bool awaited; /* the client is waiting for the program to stop, so it takes console packets */
 
     /* The current run. */

@@ -5,6 +5,7 @@
 #ifndef GDBSTUB_STUB_H
 #define GDBSTUB_STUB_H
 
+#include "gdbstub/frames/frames.h"
 #include "libc-shim/host/host.h"
 #include "loader/image.h"
 
@@ -26,13 +27,18 @@ typedef struct Monitor {
 /* In place of a descriptor: GDB reads the input from its own terminal. */
 enum { STUB_INPUT_FROM_GDB = -2 };
 
+/* GDB fetches a file whose name begins with this from the stub, whatever its sysroot is. */
+#define STUB_FILE_PREFIX "target:"
+
 typedef struct StubConfig {
     Image *image;
-    /* The only file that a client can read, and its name. NULL if GDB has it already. */
+    /* The only file that a client can read, and its name, with STUB_FILE_PREFIX. NULL if GDB has
+     * it already. */
     GBytes *symbols;
     const char *symbols_name;
     bool output_through_gdb;  /* and not to this process's stdout and stderr */
     bool start_at_user_entry; /* the first run skips the start-up code */
+    const Outsider *caller;   /* if not NULL, the run is over at the BKPT that returns to it */
     const Monitor *monitors;  /* ends with one that has no name */
 
     /* Starts a run. The stub ends each run before it starts the next. `arguments` are those given

@@ -30,6 +30,9 @@ static bool apply(Machine *m, const Effect *effect)
 {
     Memory *mem = &m->memory;
     switch (effect->kind) {
+    case EFFECT_READ:
+        note_watched(m, effect->address, effect->size, ACCESS_READ);
+        return true;
     case EFFECT_WRITE:
         return write_bytes(m, effect);
     case EFFECT_MAP:
@@ -62,8 +65,16 @@ bool guest_apply(Machine *m, const Effect *effect)
     return true;
 }
 
+static void note_read(Machine *m, uint32_t address, uint32_t size)
+{
+    if (m->hooks.effect && size > 0)
+        guest_apply(m, &(Effect){.kind = EFFECT_READ, .address = address, .size = size});
+}
+
 bool guest_check(Machine *m, uint32_t address, uint32_t size, Access access)
 {
+    if (access == ACCESS_READ)
+        note_read(m, address, size);
     if (mem_is_plain(&m->memory, address, size, access == ACCESS_WRITE ? SHADOW_WRITE : SHADOW_READ,
                      SHADOW_POISON))
         return true;
@@ -80,6 +91,7 @@ bool guest_check(Machine *m, uint32_t address, uint32_t size, Access access)
 bool guest_read(Machine *m, uint32_t address, void *buffer, uint32_t size)
 {
     if (mem_is_plain(&m->memory, address, size, SHADOW_READ, SHADOW_POISON)) {
+        note_read(m, address, size);
         memcpy(buffer, mem_in_window(&m->memory, address), size);
         return true;
     }

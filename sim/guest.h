@@ -9,6 +9,7 @@
 #include "sim/machine.h"
 
 typedef enum EffectKind {
+    EFFECT_READ, /* changes nothing, but a watchpoint may meet it */
     EFFECT_WRITE,
     EFFECT_MAP,
     EFFECT_PROTECT,

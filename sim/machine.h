@@ -102,9 +102,6 @@ void machine_start(Machine *m, uint32_t entry, uint32_t sp);
  * it at once; breakpoints and watchpoints both stop it before the instruction. */
 const Stop *machine_run(Machine *m, uint64_t count);
 
-/* Runs one instruction, whatever breakpoint or watchpoint it would meet. */
-const Stop *machine_step_over(Machine *m);
-
 /* Runs one instruction, ignoring a breakpoint under pc but not watchpoints. */
 const Stop *machine_step_off(Machine *m);
 

@@ -4,7 +4,6 @@
 #include "cli/interrupt.h"
 #include "cli/scratch.h"
 #include "cli/terminal.h"
-#include "gdbstub/frames/frames.h"
 #include "gdbstub/transport.h"
 
 #include <errno.h>
@@ -82,7 +81,7 @@ static bool save(const char *path, const char *bytes, gssize size)
 /* Returns the script's path, or NULL after saying what was wrong. */
 static char *save_files(const Debug *debug, const char *folder, const char *socket_path)
 {
-    g_autoptr(GBytes) symbols = frames_enriched_elf(debug->service.image);
+    g_autoptr(GBytes) symbols = service_symbols(&debug->service);
     g_autofree char *name = service_symbols_name(&debug->service);
     g_autofree char *symbols_path = g_build_filename(folder, name, NULL);
     g_autofree char *script = start_script(debug, symbols_path, socket_path);

@@ -3,7 +3,6 @@
 #include "cli/debugging/service.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
-#include "gdbstub/frames/frames.h"
 #include "gdbstub/transport.h"
 
 #include <stdio.h>
@@ -78,9 +77,9 @@ int command_gdbserver(int argc, char **argv)
     service.input_from_gdb = stdio;
     if (!service_load(&service))
         return EXIT_CANNOT_START;
-    symbols = frames_enriched_elf(service.image);
+    symbols = service_symbols(&service);
     g_autofree char *name = service_symbols_name(&service);
-    symbols_name = g_strconcat("/armlet/", name, NULL);
+    symbols_name = g_strconcat(STUB_FILE_PREFIX "/armlet/", name, NULL);
     StubConfig config = {
         .symbols = symbols, .symbols_name = symbols_name, .output_through_gdb = stdio};
     if (!service_open(&service, config))
@@ -88,9 +87,7 @@ int command_gdbserver(int argc, char **argv)
 
     const char *sysroot = image_sysroot(service.image);
     if (sysroot)
-        terminal_error(
-            "note: for the libraries' symbols, tell GDB once it has connected: set sysroot %s",
-            sysroot);
+        terminal_error("note: for the libraries' symbols, tell GDB: set sysroot %s", sysroot);
     interrupt_catch();
     if (stdio)
         stub_serve(service.stub, STDIN_FILENO, STDOUT_FILENO);

@@ -1,6 +1,7 @@
 #include "cli/debugging/service.h"
 
 #include "cli/explain/explain.h"
+#include "cli/grading/case_start.h"
 #include "cli/interrupt.h"
 #include "cli/pictures/pictures.h"
 #include "cli/program.h"
@@ -144,7 +145,9 @@ bool service_load(Service *service)
     if (!service->case_file) {
         service->image = program_open(service->options, NULL);
     } else if ((service->replay = replay_open(service->case_file, service->options))) {
+        static const Outsider test_case = {"<test case>", SUITE_MEMORY};
         service->image = replay_take_image(service->replay);
+        service->caller = replay_calls_routine(service->replay) ? &test_case : NULL;
         if (!service->input_path)
             service->input_path = g_strdup(replay_input(service->replay));
     }
@@ -158,6 +161,7 @@ bool service_open(Service *service, StubConfig config)
     config.image = service->image;
     if (service->replay && replay_enters_program(service->replay))
         config.start_at_user_entry = false;
+    config.caller = service->caller;
     config.monitors = service_monitors;
     config.start = start;
     config.end = end;
@@ -181,6 +185,11 @@ void service_close(Service *service)
     g_free(service->case_file);
     g_strfreev(service->argv);
     g_free(service->input_path);
+}
+
+GBytes *service_symbols(const Service *service)
+{
+    return frames_enriched_elf(service->image, service->caller);
 }
 
 char *service_symbols_name(const Service *service)

@@ -17,7 +17,8 @@ typedef struct Service {
     bool colour;
 
     Image *image;
-    Replay *replay; /* with --case */
+    Replay *replay;         /* with --case */
+    const Outsider *caller; /* with a case that calls a routine */
     Stub *stub;
     Session *session;
     char **argv;
@@ -33,6 +34,9 @@ bool service_load(Service *service);
 bool service_open(Service *service, StubConfig config);
 void service_close(Service *service);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Service, service_close)
+
+/* The program as GDB should read it. */
+GBytes *service_symbols(const Service *service);
 
 /* A plain name for the program as GDB sees it, to be freed with g_free. */
 char *service_symbols_name(const Service *service);

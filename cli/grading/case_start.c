@@ -3,9 +3,7 @@
 #include "cli/grading/files.h"
 #include "loader/symbols.h"
 
-/* The suite's own memory lies where no toolchain puts anything: first the instruction that a
- * called routine returns to, then each [data] label, with a gap around it to catch overruns. */
-enum { SUITE_MEMORY = 0x70000000, BKPT_ARM = 0xe1200070, BKPT_THUMB = 0xbe00 };
+enum { BKPT_ARM = 0xe1200070, BKPT_THUMB = 0xbe00 };
 
 void case_configure(const TestCase *test, const char *folder, SessionConfig *config)
 {

@@ -5,6 +5,10 @@
 
 #include "cli/grading/suite.h"
 
+/* The suite's own memory lies where no toolchain puts anything: first the instruction that a
+ * called routine returns to, then each [data] label, with a gap around it to catch overruns. */
+enum { SUITE_MEMORY = 0x70000000 };
+
 /* The case's arguments, limits and checks, with `folder` as the working directory. */
 void case_configure(const TestCase *test, const char *folder, SessionConfig *config);
 

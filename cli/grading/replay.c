@@ -96,6 +96,11 @@ bool replay_enters_program(const Replay *replay)
     return case_handles_state(replay->test);
 }
 
+bool replay_calls_routine(const Replay *replay)
+{
+    return replay->test->routine != NULL;
+}
+
 void replay_configure(const Replay *replay, SessionConfig *config)
 {
     options_apply(replay->options, config);

@@ -20,6 +20,9 @@ const char *replay_input(const Replay *replay);
 /* Whether replay_start leaves the program past its entry point, with registers set. */
 bool replay_enters_program(const Replay *replay);
 
+/* Whether it goes on to call a routine, which returns to SUITE_MEMORY. */
+bool replay_calls_routine(const Replay *replay);
+
 /* The case's settings, and over them any that the command line gave. */
 void replay_configure(const Replay *replay, SessionConfig *config);
 

@@ -25,8 +25,8 @@ Command answer_read_registers, answer_write_registers, answer_read_register, ans
 Command answer_insert_point, answer_remove_point;
 
 /* queries.c */
-Command answer_symbol_offer, answer_supported, answer_no_acknowledgements, answer_monitor,
-    answer_description, answer_auxv;
+Command answer_supported, answer_no_acknowledgements, answer_monitor, answer_description,
+    answer_auxv;
 
 /* files.c */
 Command answer_program_name, answer_open, answer_read_file, answer_file_status;

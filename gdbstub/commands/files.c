@@ -34,9 +34,11 @@ bool answer_open(Stub *stub, Packet *packet, GString *reply)
         return false;
     if (flags != FILEIO_RDONLY)
         return refuse(reply, FILEIO_EROFS);
-    if (g_strcmp0(name, stub->config.symbols_name) != 0)
+    g_autofree char *as_gdb_knows_it = g_strconcat(STUB_FILE_PREFIX, name, NULL);
+    if (g_strcmp0(as_gdb_knows_it, stub->config.symbols_name) != 0)
         return refuse(reply, FILEIO_ENOENT);
-    stub->symbols_settled = true;
+    if (stub->handover == HANDOVER_REPORTED)
+        stub->handover = HANDOVER_READ;
     g_string_printf(reply, "F%x", THE_DESCRIPTOR);
     return true;
 }

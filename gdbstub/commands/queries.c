@@ -7,33 +7,24 @@ static bool is_linux_program(const Stub *stub)
     return image_runtime(stub->config.image) == RUNTIME_LINUX;
 }
 
-/* GDB offers this once it has symbols. If those came from the user's own file, its frames will be
- * guesses. */
-bool answer_symbol_offer(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply G_GNUC_UNUSED)
+static bool client_offers(const Packet *packet, const char *feature)
 {
-    const CodeMap *code = image_code(stub->config.image);
-    bool hand_written = false;
-    for (size_t i = 0; i < code->range_count; i++)
-        hand_written |= code->ranges[i].kind == CODE_HAND;
-    if (hand_written && stub->config.symbols && !stub->symbols_settled) {
-        g_autofree char *note = g_strdup_printf(
-            "armlet: note: for exact frames and typed labels, tell GDB: file target:%s\n",
-            stub->config.symbols_name);
-        stub_say(stub, note);
-    }
-    stub->symbols_settled = true;
-    return true;
+    return memmem(packet->at, packet->end - packet->at, feature, strlen(feature)) != NULL;
 }
 
-bool answer_supported(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
+bool answer_supported(Stub *stub, Packet *packet, GString *reply)
 {
     /* Without vContSupported, GDB steps by planting breakpoints. */
     g_string_printf(reply,
-                    "PacketSize=%x;QStartNoAckMode+;qXfer:features:read+;vContSupported+;"
+                    "PacketSize=%x;qXfer:features:read+;vContSupported+;"
                     "ConditionalBreakpoints+;ReverseStep+;ReverseContinue+",
                     MAX_PACKET);
     if (stub->config.symbols)
         g_string_append(reply, ";qXfer:exec-file:read+");
+    bool handing_over = stub->config.symbols && client_offers(packet, "exec-events+") &&
+                        frames_need_enriching(stub->config.image);
+    stub->handover = handing_over ? HANDOVER_DUE : HANDOVER_NONE;
+    g_string_append(reply, handing_over ? ";exec-events+" : ";QStartNoAckMode+");
     if (is_linux_program(stub))
         g_string_append(reply, ";qXfer:auxv:read+");
     return true;

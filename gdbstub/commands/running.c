@@ -58,6 +58,13 @@ bool answer_stop_reason(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply
         const char *kind = stop->value == WATCH_WRITE ? "" : stop->value == WATCH_READ ? "r" : "a";
         g_string_append_printf(reply, "%swatch:%x;", kind, stop->address);
     }
+    if (stub->handover == HANDOVER_DUE) {
+        g_string_append(reply, "exec:");
+        reply_hex(reply, stub->config.symbols_name, strlen(stub->config.symbols_name));
+        g_string_append_c(reply, ';');
+        stub->handover = HANDOVER_REPORTED;
+        return true;
+    }
     /* With these in hand, GDB seldom has to ask for the rest. */
     for (unsigned number = 0; number <= REGISTER_STATUS; number++) {
         uint32_t value = register_read(&stub->debuggee->m->cpu, number);
@@ -91,9 +98,19 @@ static bool travel(Stub *stub, Motion motion)
 
 static bool move(Stub *stub, Motion motion, GString *reply)
 {
+    bool asked_for = stub->handover != HANDOVER_READ;
+    stub->handover = HANDOVER_NONE;
+    if (!asked_for)
+        return answer_stop_reason(stub, NULL, reply);
     const Stop *stop = &stub->debuggee->stop;
     if (!motion.backwards && is_final(stop) && !stub->debuggee->edited) {
         reply_ended(stub, reply, stop_exit_status(stop), signal_for(stop));
+        return true;
+    }
+    const Outsider *caller = stub->config.caller;
+    if (!motion.backwards && caller && stop->reason == STOP_BKPT &&
+        stub->debuggee->m->cpu.r[REG_PC] == caller->return_address) {
+        reply_ended(stub, reply, 0, SIGNAL_NONE);
         return true;
     }
     /* A guest has no handlers. GDB hands back a fault's signal even when the cause is mended. */

@@ -5,6 +5,7 @@ enum {
     WHOLE = 1 << 1,          /* nothing follows the name */
     REGISTER_WRITE = 1 << 2, /* more may follow, so the registers may not make sense yet */
     NO_REPLY = 1 << 3,
+    PROMPT = 1 << 4, /* common, and never slow, so the reply can carry the acknowledgement */
 };
 
 /* The first whose name begins the packet answers it, with a function or a fixed reply. */
@@ -14,15 +15,15 @@ static const struct Row {
     unsigned flags;
     const char *reply;
 } rows[] = {
-    {"m", answer_read_memory, NEEDS_PROGRAM, NULL},
+    {"m", answer_read_memory, NEEDS_PROGRAM | PROMPT, NULL},
     {"M", answer_write_memory, NEEDS_PROGRAM, NULL},
     {"X", answer_write_binary, NEEDS_PROGRAM, NULL},
     {"g", answer_read_registers, NEEDS_PROGRAM | WHOLE, NULL},
     {"G", answer_write_registers, NEEDS_PROGRAM | REGISTER_WRITE, NULL},
     {"p", answer_read_register, NEEDS_PROGRAM, NULL},
     {"P", answer_write_register, NEEDS_PROGRAM | REGISTER_WRITE, NULL},
-    {"Z", answer_insert_point, NEEDS_PROGRAM, NULL},
-    {"z", answer_remove_point, NEEDS_PROGRAM, NULL},
+    {"Z", answer_insert_point, NEEDS_PROGRAM | PROMPT, NULL},
+    {"z", answer_remove_point, NEEDS_PROGRAM | PROMPT, NULL},
 
     {"?", answer_stop_reason, WHOLE, NULL},
     {"vCont?", NULL, WHOLE, "vCont;c;C;s;S;r"},
@@ -42,7 +43,6 @@ static const struct Row {
     {"H", NULL, 0, "OK"},             /* there is one thread to choose, */
     {"T", NULL, NEEDS_PROGRAM, "OK"}, /* and it is alive */
     {"qAttached", NULL, 0, "0"},      /* so that quitting kills the program */
-    {"qSymbol:", answer_symbol_offer, 0, NULL},
 
     {"qSupported", answer_supported, 0, NULL},
     {"QStartNoAckMode", answer_no_acknowledgements, WHOLE, NULL},
@@ -73,6 +73,8 @@ bool commands_answer(Stub *stub, Packet *packet, GString *reply)
     const struct Row *row = find_row(packet);
     if (!row)
         return true; /* an empty reply says that the packet is unknown */
+    if (!(row->flags & PROMPT) && stub->handover != HANDOVER_READ)
+        connection_acknowledge(&stub->connection);
     bool has_program = stub->debuggee && !stub->detached;
     if (has_program && !(row->flags & REGISTER_WRITE))
         debuggee_settle(stub->debuggee);

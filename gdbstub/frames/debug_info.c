@@ -1,5 +1,6 @@
 #include "gdbstub/frames/debug_info.h"
 
+#include "gdbstub/frames/queries.h"
 #include "gdbstub/frames/unit_writer.h"
 #include "loader/declarations.h"
 
@@ -48,10 +49,19 @@ static UnitContents *contents_for(const Sorter *sorter, const SourceUnit *unit)
     return &g_array_index(sorter->contents, UnitContents, unit ? unit - first + 1 : 0);
 }
 
-static void add_contents(Sorter *sorter, const SourceUnit *unit)
+static UnitContents *add_contents(Sorter *sorter, const SourceUnit *unit)
 {
-    UnitContents contents = {unit, ARRAY_OF(RoutinePart), g_ptr_array_new()};
+    UnitContents contents = {unit, ARRAY_OF(RoutinePart), g_ptr_array_new(), NULL};
     g_array_append_val(sorter->contents, contents);
+    return &g_array_index(sorter->contents, UnitContents, sorter->contents->len - 1);
+}
+
+static void add_outsider(Sorter *sorter, const Outsider *outsider)
+{
+    UnitContents *contents = add_contents(sorter, NULL);
+    RoutinePart part = outsider_part(outsider);
+    g_array_append_val(contents->parts, part);
+    contents->outsider = outsider->name;
 }
 
 static void add_part(const Sorter *sorter, RoutinePart part)
@@ -104,7 +114,7 @@ static void sort_into_units(Sorter *sorter)
     }
 }
 
-void debug_info_write(Image *image, ElfCopy *copy)
+void debug_info_write(Image *image, ElfCopy *copy, const Outsider *outsider)
 {
     static const char *const indexes[] = {".debug_aranges",  ".debug_names", ".debug_pubnames",
                                           ".debug_pubtypes", ".gdb_index",   ".gnu_debuglink"};
@@ -113,7 +123,9 @@ void debug_info_write(Image *image, ElfCopy *copy)
     keep_compiled_units(image, elf_copy_section(copy, ".debug_info"));
 
     g_autoptr(GArray) all = ARRAY_OF(UnitContents);
-    sort_into_units(&(Sorter){image, all});
+    Sorter sorter = {image, all};
+    sort_into_units(&sorter);
+    add_outsider(&sorter, outsider);
     guint abbreviations = unit_write_abbreviations(copy);
     FOR_EACH (UnitContents, contents, all) {
         if (contents->source ? contents->source->assembly

@@ -4,7 +4,8 @@
 #define GDBSTUB_FRAMES_DEBUG_INFO_H
 
 #include "gdbstub/frames/elf_copy.h"
+#include "gdbstub/frames/frames.h"
 
-void debug_info_write(Image *image, ElfCopy *copy);
+void debug_info_write(Image *image, ElfCopy *copy, const Outsider *outsider);
 
 #endif

@@ -1,5 +1,6 @@
 #include "gdbstub/frames/debug_info.h"
 #include "gdbstub/frames/frames.h"
+#include "gdbstub/frames/queries.h"
 #include "gdbstub/frames/unwind_rules.h"
 
 #include <string.h>
@@ -72,11 +73,18 @@ static void edit_symbols(Image *image, ElfCopy *copy)
     }
 }
 
-GBytes *frames_enriched_elf(Image *image)
+bool frames_need_enriching(Image *image)
 {
+    return image->runtime == RUNTIME_ARMLET || image->hand_parts ||
+           (image->file.symbols.count > 0 && code_is_from_assembly(image, image->user_entry & ~1u));
+}
+
+GBytes *frames_enriched_elf(Image *image, const Outsider *caller)
+{
+    const Outsider *outsider = caller ? caller : &(Outsider){"<loader>", LOADER_ADDRESS};
     ElfCopy *copy = elf_copy_begin(image);
     edit_symbols(image, copy);
-    debug_info_write(image, copy);
-    unwind_rules_write(image, copy);
+    debug_info_write(image, copy, outsider);
+    unwind_rules_write(image, copy, outsider);
     return elf_copy_finish(copy);
 }

@@ -161,14 +161,15 @@ static uint32_t callers_register(Frames *frames, const Machine *m, unsigned reg,
 {
     int row = row_with_cfa(frames, cfa, frames->tag);
     const Frame *frame = &m->calls.frames[row];
+    uint32_t return_address = row > 0 ? frame->return_address : LOADER_ADDRESS;
     switch (reg) {
     case REG_SP:
         frames->unwound = row;
         return frame->sp;
     case REG_LR:
-        return frame->return_address;
+        return return_address;
     case REG_PC:
-        return frame->return_address & ~1u;
+        return return_address & ~1u;
     default:
         return frame->saved[(reg - 4) % G_N_ELEMENTS(frame->saved)];
     }

@@ -10,9 +10,19 @@
 
 #include "loader/image.h"
 
+/* A caller that is not part of the program. Its frame has this name, and ends a backtrace. */
+typedef struct Outsider {
+    const char *name;
+    uint32_t return_address;
+} Outsider;
+
 /* The ELF file that GDB should read in place of the image's own. A position-independent program
- * keeps its link-time addresses, so GDB needs image_bias (through qOffsets or the auxv). */
-GBytes *frames_enriched_elf(Image *image);
+ * keeps its link-time addresses, so GDB needs image_bias (through qOffsets or the auxv).
+ * `caller` is for a routine that is called from outside; otherwise NULL. */
+GBytes *frames_enriched_elf(Image *image, const Outsider *caller);
+
+/* False for a program that a stock toolchain compiled, whose own file serves GDB well. */
+bool frames_need_enriching(Image *image);
 
 /* Answers the enriched copy's rules. One serves any number of machines launched from its image,
  * each with MachineConfig.record_registers. The image must outlive it. */

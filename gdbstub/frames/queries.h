@@ -11,11 +11,24 @@
 #ifndef GDBSTUB_FRAMES_QUERIES_H
 #define GDBSTUB_FRAMES_QUERIES_H
 
+#include "gdbstub/frames/frames.h"
 #include "loader/internal.h"
 
 #define QUERY_HIGH 0xf6000000u
 #define QUERY_LOW 0xf7000000u
 #define QUERY_END (QUERY_LOW + (QUESTION_COUNT << 16))
+
+/* GDB ends a backtrace at main or the entry point's routine. Where it finds neither, as in a
+ * stripped program, the last frame is shown as called from here. GDB applies rules only where it
+ * can read a word. */
+#define LOADER_ADDRESS (QUERY_HIGH + 0x100)
+
+/* GDB looks a caller up just before its return address, and at it once the call has returned. */
+static inline RoutinePart outsider_part(const Outsider *outsider)
+{
+    uint32_t start = outsider->return_address - 4;
+    return (RoutinePart){start, start + 8, start};
+}
 
 /* Questions 4-15 are register numbers: the caller's value, for the frame with this CFA and tag. */
 typedef enum Question {

@@ -53,6 +53,7 @@ static const uint8_t abbreviation_table[DIE_COUNT][20] = {
 typedef struct Writer {
     Image *image;
     const SourceUnit *source;
+    const char *outsider;
     GByteArray *info, *ranges;
     guint start;                /* of the unit, which references count from */
     guint types[ELEMENT_COUNT]; /* a reference to each, or 0 until it is needed */
@@ -173,7 +174,9 @@ static guint result_type(Writer *writer, const Symbol *routine)
 
 static void write_routine(Writer *writer, const RoutinePart *parts, size_t count)
 {
-    const Symbol *routine = symbol_routine_at(writer->image, parts->start);
+    const Symbol outsider = {.name = writer->outsider, .address = parts->start};
+    const Symbol *routine =
+        outsider.name ? &outsider : symbol_routine_at(writer->image, parts->start);
     if (!routine)
         return;
     guint type = result_type(writer, routine);
@@ -244,6 +247,7 @@ void unit_write(Image *image, ElfCopy *copy, guint abbreviations, const UnitCont
     enum { DWARF_VERSION = 4, ADDRESS_SIZE = 4 };
     Writer writer = {.image = image,
                      .source = contents->source,
+                     .outsider = contents->outsider,
                      .info = elf_copy_section(copy, ".debug_info"),
                      .ranges = elf_copy_section(copy, ".debug_ranges")};
     writer.start = begin_record(writer.info);

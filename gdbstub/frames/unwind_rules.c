@@ -8,7 +8,7 @@
 /* Addresses here are the running program's, until they are written out. */
 typedef struct Coverage {
     uint32_t start, end;
-    bool has_rules; /* the compiler's */
+    bool has_rules; /* the compiler's, or the outsider's */
 } Coverage;
 
 typedef struct Writer {
@@ -93,26 +93,35 @@ static void put_rules(GByteArray *section, uint8_t tag)
     }
 }
 
-static guint common_entry(Writer *writer, uint8_t tag)
+/* Opens a CIE, whose rules come next. */
+static guint begin_common(GByteArray *section)
 {
     enum { VERSION = 1, CODE_ALIGNMENT = 2, DATA_ALIGNMENT = 4 };
+    guint record = begin_record(section);
+    put_word(section, DW_CIE_ID_32);
+    PUT_BYTES(section, VERSION, '\0', CODE_ALIGNMENT, DATA_ALIGNMENT, REG_LR);
+    return record;
+}
+
+static void end_common(GByteArray *section, guint record)
+{
+    pad_to_word(section);
+    end_record(section, record);
+}
+
+static guint common_entry(Writer *writer, uint8_t tag)
+{
     if (!writer->common[tag]) {
-        guint record = begin_record(writer->section);
-        put_word(writer->section, DW_CIE_ID_32);
-        PUT_BYTES(writer->section, VERSION, '\0', CODE_ALIGNMENT, DATA_ALIGNMENT, REG_LR);
+        guint record = begin_common(writer->section);
         put_rules(writer->section, tag);
-        pad_to_word(writer->section);
-        end_record(writer->section, record);
+        end_common(writer->section, record);
         writer->common[tag] = record + 1;
     }
     return writer->common[tag] - 1;
 }
 
-static void cover(Writer *writer, uint32_t start, uint32_t end)
+static void put_description(Writer *writer, guint common, uint32_t start, uint32_t end)
 {
-    if (start >= end)
-        return;
-    guint common = common_entry(writer, routine_tag(writer->image, start));
     guint record = begin_record(writer->section);
     put_word(writer->section, common);
     put_word(writer->section, start - writer->image->file.bias);
@@ -120,7 +129,24 @@ static void cover(Writer *writer, uint32_t start, uint32_t end)
     end_record(writer->section, record);
 }
 
-void unwind_rules_write(Image *image, ElfCopy *copy)
+static void cover(Writer *writer, uint32_t start, uint32_t end)
+{
+    if (start < end)
+        put_description(writer, common_entry(writer, routine_tag(writer->image, start)), start,
+                        end);
+}
+
+/* A frame with no return address is the outermost. */
+static Coverage cover_outsider(Writer *writer, RoutinePart part)
+{
+    guint common = begin_common(writer->section);
+    PUT_BYTES(writer->section, DW_CFA_def_cfa, REG_SP, 0, DW_CFA_undefined, REG_LR);
+    end_common(writer->section, common);
+    put_description(writer, common, part.start, part.end);
+    return (Coverage){part.start, part.end, .has_rules = true};
+}
+
+void unwind_rules_write(Image *image, ElfCopy *copy, const Outsider *outsider)
 {
     Writer writer = {.image = image, .section = elf_copy_section(copy, ".debug_frame")};
     g_autoptr(GArray) coverage = ARRAY_OF(Coverage);
@@ -130,6 +156,8 @@ void unwind_rules_write(Image *image, ElfCopy *copy)
         Coverage routine = {part->start, part->end, .has_rules = false};
         g_array_append_val(coverage, routine);
     }
+    Coverage outermost = cover_outsider(&writer, outsider_part(outsider));
+    g_array_append_val(coverage, outermost);
     make_disjoint(coverage);
 
     uint32_t next = image->file.bias;

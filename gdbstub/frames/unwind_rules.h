@@ -4,7 +4,8 @@
 #define GDBSTUB_FRAMES_UNWIND_RULES_H
 
 #include "gdbstub/frames/elf_copy.h"
+#include "gdbstub/frames/frames.h"
 
-void unwind_rules_write(Image *image, ElfCopy *copy);
+void unwind_rules_write(Image *image, ElfCopy *copy, const Outsider *outsider);
 
 #endif

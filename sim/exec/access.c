@@ -85,7 +85,7 @@ static bool begin(Machine *m, uint32_t address, uint32_t size, Access access, Al
     if (!aligned(m, address, size, access, alignment) ||
         !access_permitted(m, address, size, access, &state->shadow))
         return false;
-    if (state->shadow.any & SHADOW_WATCHED && !state->ignore_watchpoints) {
+    if (state->shadow.any & SHADOW_WATCHED) {
         Stop hit;
         if (watchpoint_hit(m, address, size, access, &hit))
             return machine_stop(m, hit);

@@ -46,16 +46,15 @@ ALWAYS_INLINE bool step_within_limits(Machine *m)
     return host_access->reason == STOP_NONE || machine_stop(m, *host_access);
 }
 
-static void begin(Machine *m, bool ignore_watchpoints)
+static void begin(Machine *m)
 {
     m->stop = (Stop){.reason = STOP_NONE};
-    m->step->ignore_watchpoints = ignore_watchpoints;
     settle(m);
 }
 
 const Stop *machine_run(Machine *m, uint64_t count)
 {
-    begin(m, false);
+    begin(m);
     uint64_t start = m->progress.instructions;
     while (m->progress.instructions - start < count) {
         uint64_t wanted = count - (m->progress.instructions - start),
@@ -73,16 +72,9 @@ const Stop *machine_run(Machine *m, uint64_t count)
     return &m->stop;
 }
 
-const Stop *machine_step_over(Machine *m)
-{
-    begin(m, true);
-    step_within_limits(m);
-    return &m->stop;
-}
-
 const Stop *machine_step_off(Machine *m)
 {
-    begin(m, false);
+    begin(m);
     step_within_limits(m);
     return &m->stop;
 }

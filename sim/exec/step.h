@@ -12,7 +12,6 @@ typedef struct Step {
     uint32_t next;          /* where execution goes on, plus 1 for Thumb */
     Jump jump;
     uint32_t callee; /* the library routine that hand-written code is about to enter, or 0 */
-    bool ignore_watchpoints;
     /* The memory that it has read or written. */
     Access access;
     uint32_t address, size;

@@ -72,7 +72,7 @@ static bool ask_host(Timeline *timeline, Machine *m, const Insn *insn)
         return true;
     }
     /* What a failed trap did first stays done, and what it printed must not be printed again. */
-    timeline->edited |= recorder->size > 0;
+    timeline->edited |= recorder->changed;
     if (m->stop.reason != STOP_INTERRUPTED) {
         timeline->refusal = m->stop;
         timeline->refusal_moment = timeline_now(timeline);

@@ -33,11 +33,12 @@ void trap_record_begin(TrapRecorder *recorder, const Machine *m)
     memcpy(&recorder->cpu, &m->cpu, sizeof m->cpu);
     memcpy(&recorder->progress, &m->progress, sizeof m->progress);
     recorder->size = 0;
-    recorder->overflowed = false;
+    recorder->overflowed = recorder->changed = false;
 }
 
 void trap_record_effect(TrapRecorder *recorder, const Effect *effect)
 {
+    recorder->changed |= effect->kind != EFFECT_READ;
     append(recorder, &(Tag){TAG_EFFECT}, sizeof(Tag));
     append(recorder, effect, EFFECT_HEAD);
     if (effect->kind == EFFECT_WRITE)
@@ -50,6 +51,7 @@ static void record_changes(TrapRecorder *recorder, const Machine *m, Tag offset,
     const uint8_t *old = before, *new = (const uint8_t *)m + offset;
     for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
         if (memcmp(old + i, new + i, sizeof(uint32_t)) != 0) {
+            recorder->changed = true;
             append(recorder, &(Tag){offset + i}, sizeof(Tag));
             append(recorder, new + i, sizeof(uint32_t));
         }
@@ -100,8 +102,11 @@ bool trap_record_watched(const uint8_t *record, size_t size, const Machine *m, S
     for (const uint8_t *at = record; at < record + size && m->points.watchpoint_count > 0;) {
         Item item;
         at = read_item(at, &item);
-        if (item.tag == TAG_EFFECT && item.effect.kind == EFFECT_WRITE &&
-            watchpoint_hit(m, item.effect.address, item.effect.size, ACCESS_WRITE, hit))
+        const Effect *effect = &item.effect;
+        if (item.tag == TAG_EFFECT &&
+            (effect->kind == EFFECT_READ || effect->kind == EFFECT_WRITE) &&
+            watchpoint_hit(m, effect->address, effect->size,
+                           effect->kind == EFFECT_READ ? ACCESS_READ : ACCESS_WRITE, hit))
             return true;
     }
     return false;

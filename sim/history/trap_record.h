@@ -9,19 +9,18 @@ typedef struct TrapRecorder {
     Progress progress;
     uint8_t *bytes;
     size_t size, capacity, limit;
+    bool changed;    /* the trap did more than read */
     bool overflowed; /* the record passed the limit, or memory ran short */
 } TrapRecorder;
 
 void trap_record_begin(TrapRecorder *recorder, const Machine *m);
 void trap_record_effect(TrapRecorder *recorder, const Effect *effect);
-
-/* Completes the record, whose size is then 0 if the trap changed nothing. */
 void trap_record_end(TrapRecorder *recorder, const Machine *m);
 
 /* Hands the record over, to be freed. NULL if it overflowed. */
 void *trap_record_take(TrapRecorder *recorder);
 
-/* Fills in a STOP_WATCHPOINT if replaying the record would write under a watchpoint. */
+/* Fills in a STOP_WATCHPOINT if replaying the record would read or write under a watchpoint. */
 bool trap_record_watched(const uint8_t *record, size_t size, const Machine *m, Stop *hit);
 
 bool trap_record_replay(const uint8_t *record, size_t size, Machine *m);

@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         ask_about(image, &symbols[i]);
     image_waive(image, "main", CHECK_SCRATCH);
     check_code_map(image_code(image));
-    g_bytes_unref(frames_enriched_elf(image));
+    g_bytes_unref(frames_enriched_elf(image, NULL));
     launch(image);
     return 0;
 }

@@ -6,6 +6,13 @@ import subprocess
 from conftest import ARMLET
 
 GDB = "gdb-multiarch"
+GCC = ["arm-none-eabi-gcc", "--specs=rdimon.specs"]
+BUILDERS = {
+    "armlet": [ARMLET, "build"],
+    "gcc": [*GCC, "-g"],
+    "gcc-thumb1": [*GCC, "-g", "-mthumb"],
+    "linux": ["arm-linux-gnueabi-gcc", "-g", "-no-pie", "-z", "noexecstack"],
+}
 
 # Adds 1..5 into `total`, by way of a routine.
 SUM = """
@@ -100,6 +107,11 @@ def values(output):
     """What each `print` printed, without the addresses beside labels."""
     found = re.findall(r"\$\d+ = (.*)", output)
     return [re.sub(r"^(\(.*\) )?0x[0-9a-f]+ (<.*>)$", r"\2", value) for value in found]
+
+
+def routines(output):
+    """The name in each frame that was printed."""
+    return re.findall(r"^#\d+ +(?:0x\w+ in )?(.+?) \(", output, re.M)
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@ import os
 import re
 
 import pytest
-from debugging import ASK, SUM, batch, debug, in_thumb, values
+from debugging import ASK, SUM, batch, debug, in_thumb, routines, values
 
 BOTH_STATES = pytest.mark.parametrize("source", [SUM, in_thumb(SUM)], ids=["arm", "thumb"])
 
@@ -51,6 +51,40 @@ def test_watchpoints_stop_after_the_access(folder, source):
     )
     assert values(output) == ["1", "3", "3", "6", "6"]
     assert "Old value = 1\nNew value = 3" in output
+
+
+@pytest.mark.parametrize(
+    "reader", ["bl printf", "bl puts", "mov r1, r0\nmov r0, #1\nmov r2, #3\nmov r7, #4\nsvc 0"]
+)
+def test_a_read_watchpoint_sees_the_host_in_both_directions(folder, reader):
+    source = f""".data\nword: .asciz "@@\\n"\nother: .word 0\n.text
+        main: push {{r7, lr}}\nldr r0, =word\n{reader}\ndone: mov r0, #0\npop {{r7, pc}}\n"""
+    commands = (
+        "rwatch other; rwatch word[1]; continue; delete 2; tbreak done; continue; rwatch word[1];"
+        "reverse-continue; delete; continue"
+    )
+    output = debug(folder, source, commands)
+    assert output.count("Value = 64 '@'") == output.count("Value = ") == 2
+    assert output.count("@@\n") == 1 and "exited normally" in output
+
+
+def test_a_backtrace_ends_cleanly_in_a_program_with_no_symbols(folder):
+    folder.write("prog.s", ".global _start\n_start: bl inner\nb .\ninner: bx lr\n")
+    folder.command("arm-none-eabi-gcc", "-nostdlib", "-s", "prog.s", "-o", "prog")
+    folder.command("arm-none-eabi-objcopy", "-O", "binary", "prog", "raw")
+    for name, words in ("prog", []), ("raw", ["--raw", "0x8000", "--entry", "0x8000"]):
+        output = debug(folder, None, "stepi; bt", *words, name=name)
+        assert routines(output) == ["??", "??", "<loader>"] and "#1  0x00008004" in output
+        assert "Backtrace stopped" not in output
+
+
+@BOTH_STATES
+def test_a_case_is_the_caller_of_its_routine_and_the_end_of_the_run(folder, source):
+    folder.write("cases/one.ini", "[case]\ncall = bump\n[set]\nr0 = 5\n[expect]\nr0 = 5\n")
+    output = debug(folder, source, "bt; finish; continue; continue", "--case", "cases/one.ini")
+    assert routines(output) == ["bump", "<test case>"] and values(output) == ["5"]
+    assert "bump has returned" in output and "exited normally" in output
+    assert "Backtrace stopped" not in output and "error" not in output
 
 
 def test_conditions_and_steps_are_the_stubs_work(folder):
@@ -176,7 +210,7 @@ def test_a_call_from_gdb_leaves_frames_and_history_sound(folder, source):
     )
     assert values(output)[:4] == ["101", "1", "101", "1"]
     assert values(output)[-1] == "1"
-    assert re.findall(r"#\d.* (\w+) \(\)", output) == ["bump", "main"]
+    assert routines(output) == ["bump", "main"]
     assert "total 15" in output and "warning" not in output
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 from conftest import ARMLET, ROOT
-from debugging import merged
+from debugging import BUILDERS, merged
 
 CASES = ROOT / "tests" / "cases"
 HERE = ROOT / "tests" / "system" / "frames"
@@ -23,13 +23,6 @@ PROGRAMS = {
     "mixed": ([HERE / "mixed.c", HERE / "mixed.s"], "in_assembly relay in_c main"),
 }
 
-GCC = ["arm-none-eabi-gcc", "--specs=rdimon.specs"]
-BUILDERS = {
-    "armlet": [ARMLET, "build"],
-    "gcc": [*GCC, "-g"],
-    "gcc-thumb1": [*GCC, "-g", "-mthumb"],
-    "linux": ["arm-linux-gnueabi-gcc", "-g", "-no-pie", "-z", "noexecstack"],
-}
 LIBRARY = "(library)"
 
 

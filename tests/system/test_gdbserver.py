@@ -9,7 +9,19 @@ from pathlib import Path
 import pexpect
 import pytest
 from conftest import ARMLET, ROOT
-from debugging import ASK, GDB, SPIN, SUM, batch, merged, serving, values
+from debugging import (
+    ASK,
+    BUILDERS,
+    GDB,
+    SPIN,
+    SUM,
+    batch,
+    in_thumb,
+    merged,
+    routines,
+    serving,
+    values,
+)
 
 
 def packet(body):
@@ -35,22 +47,51 @@ def receive(client, wanted):
         received += more
 
 
+def over_stdio(file, target="remote"):
+    return f"target {target} | {shlex.quote(str(ARMLET))} gdbserver --stdio {file}"
+
+
 def test_stdio_carries_the_symbols_and_the_console(folder):
-    target = f"target remote | {shlex.quote(str(ARMLET))} gdbserver --stdio prog.s"
     folder.write("prog.s", ASK)
-    commands = batch(f"{target}; break half; continue; print first; continue")
+    commands = batch(f"{over_stdio('prog.s')}; break half; continue; print first; continue")
     output = merged(folder, GDB, *commands, stdin="30 12\n")
     assert values(output) == ["30"]
     assert "Number? sum 42\n" in output and "exited normally" in output
     assert "note" not in output
 
 
-def test_a_gdb_that_brings_its_own_file_is_told_of_the_better_one(folder):
-    folder.armlet("build", folder.write("prog.s", SUM), "-o", "prog")
-    target = f"target remote | {shlex.quote(str(ARMLET))} gdbserver --stdio prog"
-    advice = "file target:/armlet/prog.elf"
-    output = merged(folder, GDB, "prog", *batch(f"{target}; {advice}; break done; c; p total"))
-    assert f"tell GDB: {advice}\n" in output and values(output) == ["15"]
+@pytest.mark.parametrize("builder", ["armlet", "gcc", "linux"])
+def test_a_gdb_that_brings_its_own_file_gets_exact_frames(folder, builder):
+    built = folder.command(*BUILDERS[builder], folder.write("prog.s", SUM), "-o", "prog")
+    assert built.returncode == 0
+    commands = (
+        f"set sysroot /usr/arm-linux-gnueabi; break store; {over_stdio('prog')}; p $pc == &store;"
+        "continue; bt; delete; finish; p $pc == &back; p total; continue"
+    )
+    output = merged(folder, GDB, "prog", *batch(commands))
+    assert routines(output) == ["bump", "main"] and values(output) == ["0", "1", "1", "1"]
+    assert "exited with code 07" in output and "Invalid remote reply" not in output
+
+
+def test_a_compiled_program_keeps_the_file_that_gdb_brought(folder):
+    source = folder.write("prog.c", "int main(void) { return 4; }")
+    assert folder.command(*BUILDERS["gcc"], source, "-o", "prog").returncode == 0
+    output = merged(folder, GDB, "prog", *batch(f"{over_stdio('prog')}; continue"))
+    assert "exited with code 04" in output and "/armlet/prog.elf" not in output
+
+
+def test_connecting_again_after_an_edit_brings_the_new_symbols(folder):
+    folder.write("prog.s", SUM)
+    folder.write("new.s", in_thumb(SUM).replace(".data", ".data\n.word 1, 2"))
+    connect = over_stdio("prog.s", "extended-remote")
+    commands = f"{connect}; break done; continue; shell mv new.s prog.s; {connect}; continue"
+    assert values(merged(folder, GDB, *batch(f"{commands}; p total"))) == ["15"]
+
+
+def test_a_client_that_ignores_the_offered_file_loses_no_step(folder):
+    bodies = [b"qSupported:exec-events+", b"?", b"pf", b"s", b"pf"]
+    _, stop, before, _, after = replies(folder, b"".join(map(packet, bodies)))
+    assert stop.startswith("T05exec:") and before != after
 
 
 def test_tcp_is_on_loopback_and_detaching_lets_the_program_finish(folder):

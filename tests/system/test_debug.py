@@ -58,7 +58,7 @@ def test_watchpoints_stop_after_the_access(folder, source):
 )
 def test_a_read_watchpoint_sees_the_host_in_both_directions(folder, reader):
     source = f""".data\nword: .asciz "@@\\n"\nother: .word 0\n.text
-        main: push {{r7, lr}}\nldr r0, =word\n{reader}\ndone: mov r0, #0\npop {{r7, pc}}\n"""
+        main: push {{r7, lr}}\nldr r0, =word\n{reader}\nnop\ndone: mov r0, #0\npop {{r7, pc}}\n"""
     commands = (
         "rwatch other; rwatch word[1]; continue; delete 2; tbreak done; continue; rwatch word[1];"
         "reverse-continue; delete; continue"

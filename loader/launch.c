@@ -165,7 +165,8 @@ Machine *image_launch(Image *image, const MachineConfig *config, const LaunchOpt
     Machine *m = create_machine(image, *config, &plan);
     bool ready = m && map_memory(&m->memory, image, options, &plan) && !m->memory.exhausted;
     if (!ready)
-        loader_fail(error, image->file.name, "there is not enough memory to load it");
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOMEM,
+                    "%s: there is not enough memory to load it", image->file.name);
     if (!ready || !initial_stack_build(image, options, m, &plan.layout, error)) {
         g_clear_pointer(&m, machine_destroy);
         return NULL;

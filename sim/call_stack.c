@@ -5,8 +5,6 @@
 
 enum {
     FIRST_CAPACITY = 64,
-    /* Enough for the default stack filled with nothing but return addresses. */
-    MAX_CAPACITY = (1 << 21) + FIRST_CAPACITY,
     /* So many calls in a row with one sp are a loop written with bl, and not recursion. */
     MAX_RUN = 1 << 16,
     KEPT_AT_BASE = 16,
@@ -37,9 +35,9 @@ bool call_stack_reserve(CallStack *stack, size_t count)
     return true;
 }
 
-bool call_stack_init(CallStack *stack)
+bool call_stack_init(CallStack *stack, size_t depth)
 {
-    *stack = (CallStack){0};
+    *stack = (CallStack){.most = depth + FIRST_CAPACITY};
     if (!call_stack_reserve(stack, FIRST_CAPACITY))
         return false;
     *stack->top = (Frame){0};
@@ -62,16 +60,24 @@ static void drop(CallStack *stack, size_t first, size_t count)
     stack->lossy = true;
 }
 
+/* In a recursion, the forgotten calls will seem to return from the frames that are kept. */
+static void forget_oldest(CallStack *stack, size_t count)
+{
+    drop(stack, KEPT_AT_BASE, count);
+    for (size_t i = 1; i < KEPT_AT_BASE; i++)
+        stack->frames[i].flags |= FRAME_UNCHECKED;
+}
+
 static void make_room(CallStack *stack)
 {
     size_t count = capacity(stack), run = 1;
     while (run < count && stack->top[-(ptrdiff_t)run].sp == stack->top->sp)
         run++;
-    size_t doubled = count * 2 < MAX_CAPACITY ? count * 2 : MAX_CAPACITY;
+    size_t doubled = count * 2 < stack->most ? count * 2 : stack->most;
     if (run >= MAX_RUN)
         drop(stack, count - run + KEPT_AT_BASE, run / 2);
     else if (doubled <= count || !call_stack_reserve(stack, doubled))
-        drop(stack, KEPT_AT_BASE, count / 2);
+        forget_oldest(stack, count / 2);
 }
 
 Frame *call_stack_push(CallStack *stack)

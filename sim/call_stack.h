@@ -31,6 +31,7 @@ typedef struct CallStack {
     /* frames[0] stands for the program's entry point, and is never popped. */
     Frame *frames, *top, *limit;
     uint64_t (*vfp)[8]; /* d8-d15 for each frame with FRAME_VFP; NULL until one has it */
+    size_t most;        /* frames that it may grow to */
     bool lossy;         /* frames were dropped to bound the depth */
 } CallStack;
 
@@ -45,7 +46,8 @@ static inline uint32_t frame_call(const Frame *frame)
     return frame->call_size ? (frame->return_address & ~1u) - frame->call_size : frame->call;
 }
 
-bool call_stack_init(CallStack *stack);
+/* Once there are more than about `depth` frames, the older half are forgotten. */
+bool call_stack_init(CallStack *stack, size_t depth);
 void call_stack_release(CallStack *stack);
 
 /* Makes room for this many frames, the root included. */

@@ -10,7 +10,9 @@
 
 MachineConfig machine_default_config(void)
 {
-    return (MachineConfig){.levels = {
+    /* Enough frames for an 8 MiB stack that holds nothing but return addresses. */
+    return (MachineConfig){.call_depth = 1 << 21,
+                           .levels = {
 #define X(id, name, level) LEVEL_##level,
                                ALL_CHECKS(X)
 #undef X
@@ -26,7 +28,7 @@ Machine *machine_create(const MachineConfig *config)
     cpu_reset(&m->cpu, config->profile);
     m->step = calloc(1, sizeof *m->step);
     if (m->step && mem_init(&m->memory, config->window_start, config->window_size) &&
-        call_stack_init(&m->calls) && trail_init(m)) {
+        call_stack_init(&m->calls, config->call_depth) && trail_init(m)) {
         m->memory.image_writable = config->levels[CHECK_READONLY] == LEVEL_OFF;
         return m;
     }

@@ -46,6 +46,7 @@ typedef struct MachineConfig {
     bool record_registers;  /* every frame gets FRAME_REGISTERS, for a debugger */
     Engine engine;
     uint64_t instruction_limit; /* on instructions plus charges; 0 for none */
+    uint32_t call_depth;        /* how many calls the shadow call stack remembers */
     Level levels[CHECK_COUNT];
 } MachineConfig;
 

@@ -136,7 +136,10 @@ static void explain_overrun(Report *r, const Region *region)
 static void hint_value_for_address(Report *r)
 {
     unsigned base = base_register(r);
-    if (!report_is_hand_written(r))
+    if (host_heap_was_full(r->host))
+        report_hint(r, "the heap was full, so malloc may have returned 0: check the size that is "
+                       "asked for, and free what is finished with; or raise --heap-size");
+    else if (!report_is_hand_written(r))
         report_hint(r, "a pointer is null or was never set");
     else if (r->place.callee)
         report_hint(r,

@@ -217,19 +217,30 @@ static Verdict verdict_of_stop(const Stop *stop)
                                                   : VERDICT_FAULT;
 }
 
+static void add_explanation(Run *run)
+{
+    g_autofree char *explanation = explain_stop(run->session, &run->session->machine->stop, 0);
+    g_string_append(run->findings, explanation);
+}
+
 static void judge_ending(Run *run, RunPurpose purpose)
 {
-    const Machine *m = run->session->machine;
-    if (stop_is_exit(&m->stop) || case_call_returned(run->test, &m->stop)) {
+    const Stop *stop = &run->session->machine->stop;
+    if (stop_is_exit(stop) || case_call_returned(run->test, stop)) {
         judge_writing(run, purpose);
-        if (run->test->status >= 0 && stop_exit_status(&m->stop) != run->test->status)
+        if (run->test->status >= 0 && stop_exit_status(stop) != run->test->status)
             fail_because(run, VERDICT_WRONG_STATUS, "exit status: expected %d, got %d",
-                         run->test->status, stop_exit_status(&m->stop));
-    } else if (fail(run, verdict_of_stop(&m->stop))) {
-        g_autofree char *explanation = explain_stop(run->session, &m->stop, 0);
+                         run->test->status, stop_exit_status(stop));
+        if (run->findings && stop_is_exit(stop)) /* a halt may be why the output is short */
+            add_explanation(run);
+    } else if (fail(run, verdict_of_stop(stop))) {
         excerpt_tail(run->findings, "output until then", span_of_string(run->place->output));
-        g_string_append(run->findings, explanation);
+        add_explanation(run);
     }
+    if (run->outcome->verdict != VERDICT_PASSED && host_heap_was_full(run->session->host))
+        fail_because(run, VERDICT_MEMORY_LIMIT,
+                     "the program asked for more than its heap of %u KiB had left",
+                     run->test->heap_size >> 10);
     if (run->findings && !run->test->errors.contents)
         excerpt_tail(run->findings, "stderr", span_of_string(run->place->errors));
 }
@@ -257,6 +268,8 @@ static bool launch_and_judge(Run *run, Image *image, RunPurpose purpose, GError 
 
     g_autoptr(GError) refusal = NULL;
     g_autoptr(Session) session = session_start(image, &config, &refusal);
+    if (g_error_matches(refusal, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
+        return grading_fail(error, "case %s: %s", run->test->name, refusal->message);
     if (!session) {
         fail_because(run, VERDICT_FAULT, "%s", refusal->message);
         return true;
@@ -267,10 +280,8 @@ static bool launch_and_judge(Run *run, Image *image, RunPurpose purpose, GError 
     m->hooks.warn_context = run;
 
     bool ran = run_program(run);
-    if (m->stop.reason == STOP_HOST_ERROR) {
-        g_set_error(error, GRADING_ERROR, 0, "case %s: %s", run->test->name, m->stop.text);
-        return false;
-    }
+    if (m->stop.reason == STOP_HOST_ERROR)
+        return grading_fail(error, "case %s: %s", run->test->name, m->stop.text);
     if (ran)
         judge_ending(run, purpose);
     if (run->findings)

@@ -8,11 +8,11 @@
 #define ALL_VERDICTS(X)                                                                            \
     X(PASSED, "passed", "passed")                                                                  \
     X(NOT_BUILT, "not-built", "did not build")                                                     \
+    X(MEMORY_LIMIT, "limit", "memory limit reached")                                               \
     X(FAULT, "fault", "fault")                                                                     \
     X(INSTRUCTION_LIMIT, "limit", "instruction limit reached")                                     \
     X(ENDLESS_LOOP, "limit", "endless loop")                                                       \
     X(HOST_LIMIT, "limit", "output or file limit reached")                                         \
-    X(MEMORY_LIMIT, "limit", "memory limit reached")                                               \
     X(MISSING_LABEL, "wrong", "a label is missing or too small")                                   \
     X(NO_RETURN, "wrong", "the routine did not return")                                            \
     X(WRONG_OUTPUT, "wrong", "wrong output")                                                       \

@@ -5,9 +5,13 @@
 
 enum { BKPT_ARM = 0xe1200070, BKPT_THUMB = 0xbe00 };
 
+/* With the default heap, this keeps a runaway program to under 100 MB of the machine's memory. */
+enum { CALL_DEPTH = 1 << 18 };
+
 void case_configure(const TestCase *test, const char *folder, SessionConfig *config)
 {
     config->machine.instruction_limit = test->instruction_limit;
+    config->machine.call_depth = CALL_DEPTH;
     memcpy(config->machine.levels, test->levels, sizeof test->levels);
     config->launch.argv = test->argv;
     if (test->environment)
@@ -115,12 +119,10 @@ static bool set_memory(const TestCase *test, Session *session, const Value *valu
     Label label;
     if (!find_label(test, session, value->label, &label, error))
         return false;
-    if ((uint64_t)value->offset + bytes.size > label.size) {
-        g_set_error(error, GRADING_ERROR, 0,
-                    "this case puts %zu bytes at %s, which has room for %u; reserve more",
-                    bytes.size, value->name, label.size - MIN(value->offset, label.size));
-        return false;
-    }
+    if ((uint64_t)value->offset + bytes.size > label.size)
+        return grading_fail(error,
+                            "this case puts %zu bytes at %s, which has room for %u; reserve more",
+                            bytes.size, value->name, label.size - MIN(value->offset, label.size));
     store(session->machine, label.address + value->offset, bytes);
     return true;
 }
@@ -154,12 +156,10 @@ static bool map_suite_memory(const TestCase *test, Machine *m, GError **error)
 {
     uint32_t end = data_address(test, test->data->len);
     for (size_t i = 0; i < m->memory.region_count; i++)
-        if (m->memory.regions[i].start < end && m->memory.regions[i].last >= SUITE_MEMORY) {
-            g_set_error(error, GRADING_ERROR, 0,
-                        "the program uses memory at 0x%08x, which this case needs for itself",
-                        MAX(m->memory.regions[i].start, SUITE_MEMORY));
-            return false;
-        }
+        if (m->memory.regions[i].start < end && m->memory.regions[i].last >= SUITE_MEMORY)
+            return grading_fail(
+                error, "the program uses memory at 0x%08x, which this case needs for itself",
+                MAX(m->memory.regions[i].start, SUITE_MEMORY));
 
     bool mapped =
         mem_map(&m->memory, SUITE_MEMORY, 4, PERMIT_READ | PERMIT_EXECUTE, REGION_MAPPING);
@@ -181,12 +181,10 @@ static bool call_routine(const TestCase *test, Session *session, GError **error)
     /* A library routine of the same name must not earn the marks. */
     const Symbol *routine = symbol_named(session->image, test->routine);
     if (!routine || !routine->code ||
-        (!routine->users && image_runtime(session->image) == RUNTIME_ARMLET)) {
-        g_set_error(error, GRADING_ERROR, 0,
-                    "the program has no routine %s, which this case calls; check its spelling",
-                    test->routine);
-        return false;
-    }
+        (!routine->users && image_runtime(session->image) == RUNTIME_ARMLET))
+        return grading_fail(
+            error, "the program has no routine %s, which this case calls; check its spelling",
+            test->routine);
     g_autoptr(GBytes) pushed = NULL;
     if (test->stack_arguments &&
         !(pushed = case_resolve_value(test, session, test->stack_arguments, error)))

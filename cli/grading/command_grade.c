@@ -14,10 +14,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A verdict for each case, and the student's report. With no verdicts, the text says why not. */
-#define RESULT_TYPE "(ayay)"
+/* The members of Marks, and the student's report. */
+#define RESULT_TYPE "(ayayay)"
 
-enum { MOST_JOBS = 256 };
+enum { MOST_JOBS = 256, LONGEST_PROBLEM = 200 };
 
 typedef struct Class {
     GradebookFormat format;
@@ -28,11 +28,22 @@ typedef struct Class {
     char **submissions, **feedback_names;
     Grader *grader; /* each worker makes its own */
     Gradebook *book;
-    GBytes **waiting; /* verdicts that came ahead of their turn */
+    Marks **waiting; /* those that came ahead of their turn */
     unsigned next_row, finished;
     char *last_problem;
     bool show_progress;
 } Class;
+
+/* Warnings may come before it. */
+static char *first_error(const char *messages)
+{
+    const char *start = strstr(messages, "error: ");
+    while (start && start > messages && start[-1] != '\n')
+        start--;
+    if (!start)
+        start = messages;
+    return g_strndup(start, MIN(strcspn(start, "\n"), LONGEST_PROBLEM));
+}
 
 static GVariant *grade_one(void *context, unsigned job)
 {
@@ -56,13 +67,15 @@ static GVariant *grade_one(void *context, unsigned job)
         if (report)
             report_as_text(&(Text){text, false}, report);
     }
+    g_autofree char *problem = error ? g_strdup(error->message)
+                                     : first_error(submission->image ? "" : submission->messages);
     g_clear_pointer(&submission, submission_free);
     if (error) /* whatever went wrong, the next submission starts with new folders */
         g_clear_pointer(&class->grader, grader_free);
     return g_variant_new(
-        "(@ay^ay)",
-        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, verdicts->data, verdicts->len, 1),
-        error ? error->message : text->str);
+        "(@ay^ay^ay)",
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, verdicts->data, verdicts->len, 1), problem,
+        text->str);
 }
 
 static void erase_progress(const Class *class)
@@ -81,14 +94,13 @@ static void draw_progress(const Class *class)
 static bool write_rows(Class *class, bool at_end, GError **error)
 {
     for (; class->submissions[class->next_row]; class->next_row++) {
-        g_autoptr(GBytes) verdicts = g_steal_pointer(&class->waiting[class->next_row]);
-        if (!verdicts && !at_end)
+        g_autoptr(Marks) marks = g_steal_pointer(&class->waiting[class->next_row]);
+        if (!marks && !at_end)
             break;
-        if (!verdicts)
+        if (!marks)
             continue;
         g_autoptr(GString) row = g_string_new(NULL);
-        gradebook_add(class->book, class->submissions[class->next_row],
-                      g_bytes_get_size(verdicts) ? g_bytes_get_data(verdicts, NULL) : NULL, row);
+        gradebook_add(class->book, class->submissions[class->next_row], marks, row);
         if (!output_whole(span_of_string(row), error))
             return false;
     }
@@ -110,26 +122,28 @@ static bool finish_one(void *context, unsigned job, GVariant *result, const char
                        GError **error)
 {
     Class *class = context;
+    g_autoptr(Marks) marks = g_new0(Marks, 1);
     g_autoptr(GVariant) verdicts = NULL;
-    g_autofree char *text = NULL;
+    const char *report = "";
     if (result)
-        g_variant_get(result, "(@ay^ay)", &verdicts, &text);
+        g_variant_get(result, "(@ay^ay^&ay)", &verdicts, &marks->problem, &report);
     else
-        text = g_strdup_printf("the process that was grading it died (%s)", death);
-    bool graded = verdicts && g_variant_n_children(verdicts);
+        marks->problem = g_strdup_printf("the process that was grading it died (%s)", death);
 
     erase_progress(class);
-    if (!graded)
-        report_problem(class, job, text);
+    if (verdicts && g_variant_n_children(verdicts)) {
+        marks->verdicts = g_memdup2(g_variant_get_data(verdicts), class->suite->cases->len);
+    } else {
+        report_problem(class, job, marks->problem);
+        report = "This submission has not been graded.\n";
+    }
     if (class->feedback_folder) {
         g_autofree char *path =
             g_build_filename(class->feedback_folder, class->feedback_names[job], NULL);
-        const char *report = graded ? text : "This submission has not been graded.\n";
         if (!file_publish(path, (Span){report, strlen(report)}, error))
             return false;
     }
-    class->waiting[job] = g_bytes_new(graded ? g_variant_get_data(verdicts) : NULL,
-                                      graded ? class->suite->cases->len : 0);
+    class->waiting[job] = g_steal_pointer(&marks);
     class->finished++;
     bool written = write_rows(class, false, error);
     draw_progress(class);
@@ -196,7 +210,7 @@ static int run_class(Class *class, const Options *options)
     class->submissions = operands + 1;
     class->feedback_names = names;
     class->book = book;
-    class->waiting = g_new0(GBytes *, book->submission_count);
+    class->waiting = g_new0(Marks *, book->submission_count);
     /* JSON's rows do not end their lines, so the counter would overwrite them. */
     class->show_progress =
         isatty(STDERR_FILENO) && !(class->format == GRADEBOOK_JSON && isatty(STDOUT_FILENO));
@@ -205,7 +219,7 @@ static int run_class(Class *class, const Options *options)
     int status = grade_class(class, opening, &error) ? conclude(class)
                                                      : terminal_error("%s", error->message);
     for (unsigned i = 0; i < book->submission_count; i++)
-        g_bytes_unref(class->waiting[i]);
+        g_clear_pointer(&class->waiting[i], marks_free);
     g_free(class->waiting);
     g_free(class->last_problem);
     return status;

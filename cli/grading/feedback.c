@@ -1,6 +1,6 @@
 #include "cli/grading/feedback.h"
 
-#include "cli/grading/private_copy.h"
+#include "cli/grading/files.h"
 #include "cli/grading/report.h"
 
 enum { LONGEST_STEM = 200 }; /* bytes, leaving room in NAME_MAX for the endings */
@@ -18,17 +18,13 @@ static char *stem_of(const char *distinct)
 
 char **feedback_names(char *const *submissions)
 {
-    unsigned count = g_strv_length((char **)submissions);
-    char **names = g_new0(char *, count + 1);
-    for (unsigned i = 0; i < count; i++)
-        names[i] = g_canonicalize_filename(submissions[i], NULL);
-    size_t shared = shared_folder_length(names);
+    char **names = paths_without_shared_folder(submissions);
 
     /* Folded, since the reports may be copied to a disk that ignores case. */
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; names[i]; i++) {
         g_autofree char *path = names[i];
-        g_autofree char *stem = stem_of(path + shared);
+        g_autofree char *stem = stem_of(path);
         names[i] = g_strconcat(stem, ".txt", NULL);
         for (unsigned number = i + 1; !g_hash_table_add(taken, g_utf8_casefold(names[i], -1));) {
             g_free(names[i]);

@@ -17,6 +17,24 @@ bool file_failure(GError **error, const char *verb, const char *path)
     return false;
 }
 
+char **paths_without_shared_folder(char *const *paths)
+{
+    char **names = g_new0(char *, g_strv_length((char **)paths) + 1);
+    size_t shared = SIZE_MAX;
+    for (size_t i = 0; paths[i]; i++) {
+        names[i] = g_canonicalize_filename(paths[i], NULL);
+        size_t same = 0;
+        while (same < shared && names[i][same] == names[0][same] && names[i][same + 1])
+            same++;
+        shared = same;
+    }
+    while (shared && names[0][shared - 1] != '/')
+        shared--;
+    for (char **name = names; *name; name++)
+        memmove(*name, *name + shared, strlen(*name + shared) + 1);
+    return names;
+}
+
 /* Returns how many bytes were written. */
 static size_t write_some(int descriptor, Span bytes)
 {

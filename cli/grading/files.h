@@ -7,6 +7,9 @@
 /* Sets an error from errno, as "cannot VERB PATH: cause", and returns false. */
 bool file_failure(GError **error, const char *verb, const char *path);
 
+/* What is left of each path without the folder that holds them all. Free it with g_strfreev. */
+char **paths_without_shared_folder(char *const *paths);
+
 /* Writes a file in a private folder, with any folders that its name needs. */
 bool file_place(const char *folder, const char *name, Span contents, GError **error);
 

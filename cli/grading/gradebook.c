@@ -9,8 +9,15 @@ typedef struct Row {
     const uint8_t *verdicts;
     unsigned passed;
     double score;
-    const char *status;
+    const char *status, *problem;
 } Row;
+
+void marks_free(Marks *marks)
+{
+    g_free(marks->verdicts);
+    g_free(marks->problem);
+    g_free(marks);
+}
 
 static const TestCase *case_at(const Gradebook *book, unsigned index)
 {
@@ -91,7 +98,9 @@ static void append_failures(const Gradebook *book, const Row *row, GString *out)
         if (!count)
             continue;
         g_string_append_printf(out, "%s%s", separator, verdict_words(verdict));
-        if (verdict != VERDICT_NOT_BUILT)
+        if (verdict == VERDICT_NOT_BUILT)
+            append_column(g_string_append(out, ": "), row->problem, 0);
+        else
             g_string_append_printf(out, " (%u)", count);
         separator = ", ";
     }
@@ -139,20 +148,22 @@ static void row_as_json(const Gradebook *book, const Row *row, GString *out)
                                         "passed", row->verdicts[i] == VERDICT_PASSED, "result",
                                         verdict_kind(row->verdicts[i])));
     g_autoptr(json_t) entry =
-        json_pack("{so so si so so ss so}", "submission", json_of_name(row->submission), "passed",
-                  row->verdicts ? json_integer(row->passed) : json_null(), "total",
+        json_pack("{so so si so so ss so so}", "submission", json_of_name(row->submission),
+                  "passed", row->verdicts ? json_integer(row->passed) : json_null(), "total",
                   (int)book->suite->cases->len, "score",
                   row->verdicts ? json_of_points(row->score) : json_null(), "max_score",
-                  json_of_points(book->suite->points), "status", row->status, "cases", cases);
+                  json_of_points(book->suite->points), "status", row->status, "problem",
+                  json_of_name(row->problem), "cases", cases);
     append_json(g_string_append(out, book->rows ? ",\n    " : "\n    "), entry, 0);
 }
 
-void gradebook_add(Gradebook *book, const char *submission, const uint8_t *verdicts, GString *out)
+void gradebook_add(Gradebook *book, const char *submission, const Marks *marks, GString *out)
 {
-    Row row = {submission, verdicts, 0, 0,
-               !verdicts                          ? "not-graded"
-               : verdicts[0] == VERDICT_NOT_BUILT ? "not-built"
-                                                  : "graded"};
+    const uint8_t *verdicts = marks->verdicts;
+    Row row = {submission, verdicts, .problem = marks->problem,
+               .status = !verdicts                          ? "not-graded"
+                         : verdicts[0] == VERDICT_NOT_BUILT ? "not-built"
+                                                            : "graded"};
     for (unsigned i = 0; verdicts && i < book->suite->cases->len; i++) {
         bool passed = verdicts[i] == VERDICT_PASSED;
         row.passed += passed;
@@ -191,7 +202,7 @@ void gradebook_summary(const Gradebook *book, GString *out)
 
 void gradebook_end(const Gradebook *book, GString *out)
 {
-    if (book->format == GRADEBOOK_TEXT)
+    if (book->format == GRADEBOOK_TEXT && book->graded)
         gradebook_summary(book, g_string_append_c(out, '\n'));
     if (book->format != GRADEBOOK_JSON)
         return;

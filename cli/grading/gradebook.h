@@ -7,6 +7,16 @@
 
 typedef enum GradebookFormat { GRADEBOOK_TEXT, GRADEBOOK_CSV, GRADEBOOK_JSON } GradebookFormat;
 
+typedef struct Marks {
+    /* A Verdict for each case, or NULL if the submission could not be graded: it then has no score,
+     * which is not the same as a score of 0. */
+    uint8_t *verdicts;
+    char *problem; /* why it was not built or not graded; otherwise "" */
+} Marks;
+
+void marks_free(Marks *marks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marks, marks_free)
+
 typedef struct Gradebook {
     const TestSuite *suite;
     GradebookFormat format;
@@ -21,10 +31,7 @@ typedef struct Gradebook {
 Gradebook *gradebook_open(const TestSuite *suite, GradebookFormat format, char *const *submissions,
                           GString *out);
 
-/* A Verdict for each case, or NULL if the submission could not be graded: it then has no score,
- * which is not the same as a score of 0. */
-void gradebook_add(Gradebook *book, const char *submission, const uint8_t *verdicts, GString *out);
-
+void gradebook_add(Gradebook *book, const char *submission, const Marks *marks, GString *out);
 void gradebook_end(const Gradebook *book, GString *out);
 
 /* Each case's pass rate, which ends the table. */

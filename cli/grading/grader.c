@@ -31,22 +31,26 @@ void grader_free(Grader *grader)
     g_free(grader);
 }
 
+static void add_note(Build *build, const char *note)
+{
+    g_autofree char *messages = build->messages;
+    build->messages = g_strconcat(messages, note, NULL);
+}
+
 static bool build_copy(Grader *grader, Submission *submission, GError **error)
 {
-    g_auto(GStrv) files =
-        private_copy_make(grader->suite, submission->operands, grader->build_folder, error);
+    g_autofree char *choice = NULL;
+    g_auto(GStrv) files = private_copy_make(grader->suite, submission->operands,
+                                            grader->build_folder, &choice, error);
     if (!files)
         return false;
-    submission->build = harness_build(grader->suite, files, grader->build_folder);
-    if (build_lacks_included_file(submission->build)) {
-        g_autofree char *messages = submission->build->messages;
-        submission->build->messages = g_strconcat(
-            messages,
-            "note: a test sees only the files that are handed in: name each file that the program "
-            "includes, or the folder that holds them all\n",
-            NULL);
-    }
-    return harness_check_build(submission->build, error);
+    Build *build = submission->build = harness_build(grader->suite, files, grader->build_folder);
+    if (build_lacks_included_file(build))
+        add_note(build, "note: a test sees only the files that are handed in: name each file that "
+                        "the program includes, or the folder that holds them all\n");
+    else if (choice && build->outcome == BUILD_REJECTED)
+        add_note(build, choice);
+    return harness_check_build(build, error);
 }
 
 static Image *open_program(Grader *grader, Submission *submission, GError **error)

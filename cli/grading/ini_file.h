@@ -3,8 +3,7 @@
 #define CLI_GRADING_INI_FILE_H
 
 #include "cli/grading/compare.h"
-
-#define GRADING_ERROR g_quark_from_static_string("armlet-grading")
+#include "cli/grading/failure.h"
 
 typedef struct IniEntry {
     char *section; /* in lower case; "" before the first */

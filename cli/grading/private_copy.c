@@ -2,18 +2,20 @@
 
 #include "cli/grading/files.h"
 #include "cli/grading/suite_files.h"
+#include "cli/grading/suite_listing.h"
 #include "cli/toolchain/build.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 
-enum { BYTE_LIMIT = 64 << 20, ENTRY_LIMIT = 2000, DEPTH_LIMIT = 16 };
+enum { BYTE_LIMIT = 64 << 20, ENTRY_LIMIT = 2000, DEPTH_LIMIT = 16, LISTED_FILES = 8 };
 
 typedef struct Copy {
     const TestSuite *suite;
     struct stat suite_folder;
     const char *target;
-    GPtrArray *sources; /* the student's, as far as they are known */
+    GPtrArray *files;   /* all that has been copied */
+    GPtrArray *sources; /* those of them that may be built */
     GHashTable *included;
     uint64_t bytes;
     unsigned entries;
@@ -22,8 +24,7 @@ typedef struct Copy {
 
 static bool refuse(GError **error, const char *path, const char *problem)
 {
-    g_set_error(error, GRADING_ERROR, 0, "%s: %s", path, problem);
-    return false;
+    return grading_fail(error, "%s: %s", path, problem);
 }
 
 static bool inspect(const char *path, struct stat *file, GError **error)
@@ -32,7 +33,8 @@ static bool inspect(const char *path, struct stat *file, GError **error)
     for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
         bare[--end] = '\0';
     if (lstat(bare, file) != 0)
-        return refuse(error, path, g_strerror(errno));
+        return errno == ENOENT || errno == ENOTDIR ? refuse(error, path, g_strerror(errno))
+                                                   : file_failure(error, "read", path);
     if (S_ISLNK(file->st_mode))
         return refuse(error, path, "this is a symbolic link; hand in the file itself");
     return S_ISREG(file->st_mode) || S_ISDIR(file->st_mode) ||
@@ -75,10 +77,13 @@ static void note_includes(Copy *copy, Span text)
     }
 }
 
+/* A student's folder often holds a copy of the cases that were handed out. */
 static bool belongs_to_suite(const Copy *copy, const char *name, const struct stat *file)
 {
     g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *case_name = case_name_of(base);
     return has_file(copy->suite->harness, base) || has_file(copy->suite->headers, base) ||
+           (case_name && suite_find_case(copy->suite, case_name)) ||
            suite_owns(copy->suite, file) ||
            (file->st_dev == copy->suite_folder.st_dev && file->st_ino == copy->suite_folder.st_ino);
 }
@@ -90,10 +95,10 @@ static bool copy_file(Copy *copy, const char *path, const char *name, const stru
         return refuse(copy->error, path, "the submission is over the limit of 64 MiB");
 
     g_autofree char *data = NULL;
-    g_autoptr(GError) problem = NULL;
     size_t size;
-    if (!g_file_get_contents(path, &data, &size, &problem))
-        return refuse(copy->error, path, problem->message);
+    if (!g_file_get_contents(path, &data, &size, copy->error))
+        return false;
+    g_ptr_array_add(copy->files, g_strdup(name));
     if (build_accepts(name)) {
         g_ptr_array_add(copy->sources, g_strdup(name));
         note_includes(copy, (Span){data, size});
@@ -108,10 +113,9 @@ static int compare_names(const void *a, const void *b)
 
 static bool copy_folder(Copy *copy, const char *path, const char *prefix, unsigned depth)
 {
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GDir) folder = g_dir_open(path, 0, &problem);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, copy->error);
     if (!folder)
-        return refuse(copy->error, path, problem->message);
+        return false;
     if (depth > DEPTH_LIMIT)
         return refuse(copy->error, path, "the submission's folders go over 16 deep");
 
@@ -170,31 +174,13 @@ static void choose_sources(Copy *copy)
         if (depth_of(copy->sources->pdata[i]) > top)
             g_ptr_array_remove_index_fast(copy->sources, i);
     g_ptr_array_sort(copy->sources, compare_names);
-}
-
-size_t shared_folder_length(char *const *paths)
-{
-    size_t length = strlen(paths[0]);
-    for (char *const *path = paths; *path; path++) {
-        size_t same = 0;
-        while (same < length && (*path)[same] == paths[0][same] && (*path)[same + 1])
-            same++;
-        length = same;
-    }
-    while (length && paths[0][length - 1] != '/')
-        length--;
-    return length;
+    g_ptr_array_sort(copy->files, compare_names);
 }
 
 /* The files keep their places relative to each other. */
 static bool copy_named_files(Copy *copy, char *const *operands)
 {
-    g_auto(GStrv) paths = g_strdupv((char **)operands);
-    for (size_t i = 0; operands[i]; i++) {
-        g_free(paths[i]);
-        paths[i] = g_canonicalize_filename(operands[i], NULL);
-    }
-    size_t shared = shared_folder_length(paths);
+    g_auto(GStrv) names = paths_without_shared_folder(operands);
     for (size_t i = 0; operands[i]; i++) {
         struct stat file;
         if (!inspect(operands[i], &file, copy->error))
@@ -202,37 +188,61 @@ static bool copy_named_files(Copy *copy, char *const *operands)
         if (S_ISDIR(file.st_mode))
             return refuse(copy->error, operands[i], "give either one folder, or files");
         if (!belongs_to_suite(copy, operands[i], &file) &&
-            !copy_file(copy, operands[i], paths[i] + shared, &file))
+            !copy_file(copy, operands[i], names[i], &file))
             return false;
     }
     return true;
 }
 
+static char *list_of(const GPtrArray *names)
+{
+    GString *list = g_string_new(names->len ? NULL : "nothing");
+    for (unsigned i = 0; i < MIN(names->len, LISTED_FILES); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+    if (names->len > LISTED_FILES)
+        g_string_append_printf(list, " and %u more", names->len - LISTED_FILES);
+    return g_string_free(list, false);
+}
+
 static bool refuse_empty(const Copy *copy, const char *operand)
 {
+    g_autofree char *held = list_of(copy->files);
     g_autofree char *patterns = copy->suite->sources ? g_strjoinv(" ", copy->suite->sources)
                                                      : g_strdup(".s, .S, .asm or .c");
-    g_set_error(copy->error, GRADING_ERROR, 0,
-                "%s: there is no source file (%s) here, apart from the suite's own and any "
-                "symbolic links",
-                operand, patterns);
-    return false;
+    return grading_fail(copy->error,
+                        "%s: there is no source file (%s)\n"
+                        "note: apart from symbolic links and the suite's own files, it holds %s\n"
+                        "hint: unpack any archive, and check the file's name and its ending",
+                        operand, patterns, held);
+}
+
+static char *describe_choice(const Copy *copy)
+{
+    g_autofree char *built = list_of(copy->sources);
+    return g_strdup_printf("note: of the folder's sources, the program was made from %s; take out "
+                           "any that are no part of it, or set sources in suite.ini\n",
+                           built);
 }
 
 char **private_copy_make(const TestSuite *suite, char *const *operands, const char *target,
-                         GError **error)
+                         char **choice, GError **error)
 {
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Copy copy = {suite, .target = target, .sources = sources, .included = included, .error = error};
+    Copy copy = {
+        suite,         .target = target, .files = files, .sources = sources, .included = included,
+        .error = error};
     stat(suite->directory, &copy.suite_folder);
 
     bool is_folder = false;
     if ((!operands[1] && !private_copy_inspect(operands[0], &is_folder, error)) ||
         !(is_folder ? copy_folder(&copy, operands[0], "", 0) : copy_named_files(&copy, operands)))
         return NULL;
+    bool several = sources->len > 1;
     if (is_folder)
         choose_sources(&copy);
+    *choice = is_folder && several ? describe_choice(&copy) : NULL;
     if ((!sources->len && !refuse_empty(&copy, operands[0])) ||
         !files_place(suite->harness, target, error) || !files_place(suite->headers, target, error))
         return NULL;

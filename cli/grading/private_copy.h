@@ -6,14 +6,9 @@
 
 /* `target` is empty. `operands` is one folder or any number of files. The suite's harness and
  * headers are added, and replace the student's own of the same names. Returns the files to build,
- * relative to `target`.
- *
- * An error in GRADING_ERROR is the submission's fault, and any other is this machine's. */
+ * relative to `target`. If there was a choice of them, `choice` gets a note on it, to be freed. */
 char **private_copy_make(const TestSuite *suite, char *const *operands, const char *target,
-                         GError **error);
-
-/* The length of the leading folders that all these paths share, with the last slash. */
-size_t shared_folder_length(char *const *paths);
+                         char **choice, GError **error);
 
 /* Whether the path names a file or a folder, with a link refused. */
 bool private_copy_inspect(const char *path, bool *is_folder, GError **error);

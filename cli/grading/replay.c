@@ -25,14 +25,12 @@ static const TestCase *find_case(const TestSuite *suite, const char *case_file, 
 {
     g_autofree char *base = g_path_get_basename(case_file);
     g_autofree char *name = case_name_of(base);
-    for (unsigned i = 0; i < suite->cases->len; i++) {
-        const TestCase *test = suite->cases->pdata[i];
-        if (strcmp(test->name, name ? name : base) == 0)
-            return test;
-    }
-    g_set_error(error, GRADING_ERROR, 0, "--case: %s has no case %s; name one of a case's files",
-                suite->directory, name ? name : base);
-    return NULL;
+    const TestCase *test = suite_find_case(suite, name ? name : base);
+    if (!test)
+        g_set_error(error, GRADING_ERROR, 0,
+                    "--case: %s has no case %s; name one of a case's files", suite->directory,
+                    name ? name : base);
+    return test;
 }
 
 static bool prepare(Replay *replay, const char *case_file, GError **error)

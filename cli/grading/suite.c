@@ -9,6 +9,7 @@
 enum {
     INI_LIMIT = 1 << 20,
     DEFAULT_INSTRUCTIONS = 100000000,
+    DEFAULT_HEAP = 32 << 20, /* the machine pays twice this, in each job */
     DEFAULT_OUTPUT = 1 << 20,
     DEFAULT_FILE_BYTES = 16 << 20,
     DEFAULT_FILES = 100,
@@ -67,7 +68,7 @@ static TestCase *case_new(const Loader *loader, const Candidate *candidate)
         .set = g_ptr_array_new_with_free_func((GDestroyNotify)value_free),
         .instruction_limit = DEFAULT_INSTRUCTIONS,
         .stack_size = defaults.launch.stack_size,
-        .heap_size = defaults.launch.heap_size,
+        .heap_size = DEFAULT_HEAP,
         .limits.files_created = DEFAULT_FILES,
         .extra_memory = g_array_new(false, false, sizeof(ExtraMemory)),
         .output = {g_strdup("stdout"), g_strdup(candidate->paths[PART_OUT]), NULL},
@@ -130,12 +131,10 @@ static bool apply_settings(Loader *loader, const Candidate *candidate, TestCase 
     g_autoptr(GPtrArray) entries = read_ini(loader, candidate->paths[PART_INI]);
     for (unsigned i = 0; entries && i < entries->len; i++) {
         const IniEntry *entry = entries->pdata[i];
-        if (entry->pattern) {
-            g_set_error(loader->error, GRADING_ERROR, 0,
-                        "%s: only suite.ini may name cases in a section; write [%s]", entry->place,
-                        entry->section);
-            return false;
-        }
+        if (entry->pattern)
+            return grading_fail(loader->error,
+                                "%s: only suite.ini may name cases in a section; write [%s]",
+                                entry->place, entry->section);
         if (!key_apply(entry, loader->suite, test, loader->purpose, loader->error))
             return false;
     }
@@ -224,6 +223,14 @@ static bool load_case(Loader *loader, const Candidate *candidate)
     return true;
 }
 
+const TestCase *suite_find_case(const TestSuite *suite, const char *name)
+{
+    for (unsigned i = 0; i < suite->cases->len; i++)
+        if (strcmp(((TestCase *)suite->cases->pdata[i])->name, name) == 0)
+            return suite->cases->pdata[i];
+    return NULL;
+}
+
 bool case_expects_more(const TestCase *test)
 {
     return test->errors.contents || test->status >= 0 || test->expected_files->len ||
@@ -263,10 +270,10 @@ static bool check_pattern(const Loader *loader, const IniEntry *entry)
     for (unsigned i = 0; i < loader->suite->cases->len; i++)
         if (entry_covers(entry, ((TestCase *)loader->suite->cases->pdata[i])->name))
             return true;
-    g_set_error(loader->error, GRADING_ERROR, 0,
-                "%s: no case's name matches '%s'; correct this section's pattern, or remove it",
-                entry->place, entry->pattern);
-    return false;
+    return grading_fail(
+        loader->error,
+        "%s: no case's name matches '%s'; correct this section's pattern, or remove it",
+        entry->place, entry->pattern);
 }
 
 static bool load_cases(Loader *loader)
@@ -278,13 +285,12 @@ static bool load_cases(Loader *loader)
     for (unsigned i = loader->listing.candidates->len; i--;)
         if (is_only_data(loader, loader->listing.candidates->pdata[i]))
             g_ptr_array_remove_index(suite->cases, i);
-    if (!suite->cases->len) {
-        g_set_error(loader->error, GRADING_ERROR, 0,
-                    "%s has no cases\nA case is NAME.out, with NAME.in and NAME.args if it needs "
-                    "them, directly in that folder.",
-                    suite->directory);
-        return false;
-    }
+    if (!suite->cases->len)
+        return grading_fail(
+            loader->error,
+            "%s has no cases\nA case is NAME.out, with NAME.in and NAME.args if it needs "
+            "them, directly in that folder.",
+            suite->directory);
 
     for (unsigned i = 0; i < suite->cases->len; i++) {
         const TestCase *test = suite->cases->pdata[i];

@@ -73,6 +73,9 @@ TestSuite *suite_load(const char *directory, SuitePurpose purpose, GError **erro
 void suite_unload(TestSuite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestSuite, suite_unload)
 
+/* NULL if there is none of that name. */
+const TestCase *suite_find_case(const TestSuite *suite, const char *name);
+
 /* Whether the case checks anything apart from stdout. */
 bool case_expects_more(const TestCase *test);
 

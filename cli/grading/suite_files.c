@@ -44,11 +44,10 @@ bool suite_check_text(const char *path, GBytes *contents, GError **error)
     if (text.size < 2 ||
         (memcmp(text.data, "\xff\xfe", 2) != 0 && memcmp(text.data, "\xfe\xff", 2) != 0))
         return true;
-    g_set_error(error, GRADING_ERROR, 0,
-                "%s: the file is UTF-16; save it as UTF-8 (or, for binary data, set "
-                "compare = exact)",
-                path);
-    return false;
+    return grading_fail(error,
+                        "%s: the file is UTF-16; save it as UTF-8 (or, for binary data, set "
+                        "compare = exact)",
+                        path);
 }
 
 void suite_file_clear(SuiteFile *file)

@@ -16,15 +16,6 @@ typedef struct Setting {
     GError **error;
 } Setting;
 
-G_GNUC_PRINTF(2, 3) static bool refuse(const Setting *s, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(s->error, g_error_new_valist(GRADING_ERROR, 0, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
 /* The index of the setting's text among some words, or -1 after refusing it. */
 static int choose(const Setting *s, const char *const *words)
 {
@@ -32,7 +23,7 @@ static int choose(const Setting *s, const char *const *words)
         if (g_ascii_strcasecmp(s->text, words[i]) == 0)
             return i;
     g_autofree char *list = g_strjoinv(", ", (char **)words);
-    refuse(s, "'%s' is not one of %s", s->text, list);
+    g_set_error(s->error, GRADING_ERROR, 0, "'%s' is not one of %s", s->text, list);
     return -1;
 }
 
@@ -47,11 +38,8 @@ bool parse_words(const char *text, char ***words, GError **error)
             g_strdelimit(*word, "\1", '#');
         return true;
     }
-    if (problem->code != G_SHELL_ERROR_EMPTY_STRING) {
-        g_set_error(error, GRADING_ERROR, 0,
-                    "a quote is never closed; quote words as a shell would");
-        return false;
-    }
+    if (problem->code != G_SHELL_ERROR_EMPTY_STRING)
+        return grading_fail(error, "a quote is never closed; quote words as a shell would");
     *words = g_new0(char *, 1);
     return true;
 }
@@ -68,7 +56,7 @@ static bool set_text(const Setting *s)
 static bool set_label(const Setting *s)
 {
     return s->text[strspn(s->text, LABEL_CHARACTERS)]
-               ? refuse(s, "'%s' is not a label; write just its name", s->text)
+               ? grading_fail(s->error, "'%s' is not a label; write just its name", s->text)
                : set_text(s);
 }
 
@@ -92,13 +80,14 @@ static bool set_amount(const Setting *s)
 static bool set_count(const Setting *s)
 {
     return parse_count(s->text, s->field, s->error) &&
-           (*(uint64_t *)s->field || refuse(s, "a limit must be above 0"));
+           (*(uint64_t *)s->field || grading_fail(s->error, "a limit must be above 0"));
 }
 
 static bool set_size(const Setting *s)
 {
     return parse_size(s->text, s->field, s->error) &&
-           (*(uint32_t *)s->field >= MEM_PAGE_SIZE || refuse(s, "it must be at least 4K"));
+           (*(uint32_t *)s->field >= MEM_PAGE_SIZE ||
+            grading_fail(s->error, "it must be at least 4K"));
 }
 
 static bool set_byte_limit(const Setting *s)
@@ -107,7 +96,8 @@ static bool set_byte_limit(const Setting *s)
     if (!parse_size(s->text, &size, s->error))
         return false;
     *(uint64_t *)s->field = size;
-    return (size && size <= SUITE_FILE_LIMIT) || refuse(s, "this limit must be from 1 to 64M");
+    return (size && size <= SUITE_FILE_LIMIT) ||
+           grading_fail(s->error, "this limit must be from 1 to 64M");
 }
 
 static bool set_file_count(const Setting *s)
@@ -116,14 +106,15 @@ static bool set_file_count(const Setting *s)
     if (!parse_count(s->text, &count, s->error))
         return false;
     *(unsigned *)s->field = (unsigned)count;
-    return (count && count <= 10000) || refuse(s, "this limit must be from 1 to 10000");
+    return (count && count <= 10000) ||
+           grading_fail(s->error, "this limit must be from 1 to 10000");
 }
 
 static bool set_format(const Setting *s)
 {
     return strcmp(s->text, "1") == 0 ||
-           refuse(s, "this armlet reads format %d, not '%s'; a newer one may", SUITE_FORMAT,
-                  s->text);
+           grading_fail(s->error, "this armlet reads format %d, not '%s'; a newer one may",
+                        SUITE_FORMAT, s->text);
 }
 
 static bool set_status(const Setting *s)
@@ -131,7 +122,8 @@ static bool set_status(const Setting *s)
     guint64 status = 0;
     bool any = g_ascii_strcasecmp(s->text, "any") == 0;
     if (!any && !g_ascii_string_to_unsigned(s->text, 10, 0, 255, &status, NULL))
-        return refuse(s, "'%s' is neither 'any' nor an exit status from 0 to 255", s->text);
+        return grading_fail(s->error, "'%s' is neither 'any' nor an exit status from 0 to 255",
+                            s->text);
     s->test->status = any ? -1 : (int)status;
     return true;
 }
@@ -172,7 +164,7 @@ static bool set_environment(const Setting *s)
         return false;
     for (char **word = s->test->environment; *word; word++)
         if (**word == '=' || !strchr(*word, '='))
-            return refuse(s, "'%s' is not NAME=VALUE", *word);
+            return grading_fail(s->error, "'%s' is not NAME=VALUE", *word);
     return true;
 }
 
@@ -209,7 +201,8 @@ static bool add_file(const Setting *s, GPtrArray *files, const char *name, const
 {
     g_autofree char *wrapped = g_strconcat("/", name, "/", NULL);
     if (strstr(wrapped, "//") || strstr(wrapped, "/./") || strstr(wrapped, "/../"))
-        return refuse(s, "'%s' is not a plain name such as data.txt or in/data.txt", name);
+        return grading_fail(s->error, "'%s' is not a plain name such as data.txt or in/data.txt",
+                            name);
     for (unsigned i = files->len; i--;)
         if (strcmp(((SuiteFile *)files->pdata[i])->name, name) == 0)
             g_ptr_array_remove_index(files, i);
@@ -234,9 +227,9 @@ static bool add_build_files(const Setting *s)
         g_autofree char *name = g_path_get_basename(*word);
         unsigned before = files->len;
         fine = add_file(s, files, name, *word, false) &&
-               (files->len > before || refuse(s, "two files are named %s", name));
+               (files->len > before || grading_fail(s->error, "two files are named %s", name));
         if (fine && files == s->suite->harness && !build_accepts(name))
-            return refuse(s, "%s is not a source file; list it under headers", name);
+            return grading_fail(s->error, "%s is not a source file; list it under headers", name);
     }
     return fine;
 }
@@ -298,14 +291,15 @@ static bool add_data(const Setting *s)
 {
     const Value *value = add_value(s, s->test->data);
     return value && ((value->home == HOME_LABEL && strcmp(value->label, s->key) == 0) ||
-                     refuse(s, "[data] takes new labels; registers go under [set]"));
+                     grading_fail(s->error, "[data] takes new labels; registers go under [set]"));
 }
 
 static bool add_initial_value(const Setting *s)
 {
     const Value *value = add_value(s, s->test->set);
-    return value && (value->home != HOME_POINTER ||
-                     refuse(s, "name the data under [data], and give the register that name"));
+    return value &&
+           (value->home != HOME_POINTER ||
+            grading_fail(s->error, "name the data under [data], and give the register that name"));
 }
 
 static bool add_expected_value(const Setting *s)
@@ -385,11 +379,11 @@ static bool refuse_unknown(const Setting *s, const IniEntry *entry)
             g_string_append_printf(sections, " [%s]", key->section);
     }
     if (!known->len)
-        return refuse(s, "unknown section [%s]\nThe sections are:%s", entry->section,
-                      sections->str);
+        return grading_fail(s->error, "unknown section [%s]\nThe sections are:%s", entry->section,
+                            sections->str);
     if (elsewhere)
-        return refuse(s, "this key belongs under [%s]", elsewhere->section);
-    return refuse(s, "unknown key\nThe keys here are:%s", known->str);
+        return grading_fail(s->error, "this key belongs under [%s]", elsewhere->section);
+    return grading_fail(s->error, "unknown key\nThe keys here are:%s", known->str);
 }
 
 bool key_is_for_suite(const IniEntry *entry)
@@ -407,7 +401,8 @@ bool key_apply(const IniEntry *entry, TestSuite *suite, TestCase *test, SuitePur
     if (!key) {
         fine = refuse_unknown(&s, entry);
     } else if (key_is_for_suite(entry) && (test || entry->pattern)) {
-        fine = refuse(&s, "this key is for the whole suite: put it in suite.ini, under [suite]");
+        fine = grading_fail(error,
+                            "this key is for the whole suite: put it in suite.ini, under [suite]");
     } else {
         s.field = (test ? (char *)test : (char *)suite) + key->offset;
         fine = key->set(&s);

@@ -97,11 +97,8 @@ bool listing_read(Listing *listing, const char *directory, GError **error)
         if (!ending_of(file) || is_litter(file, path))
             continue;
         char **slot = slot_for(listing, by_name, file);
-        if (*slot) {
-            g_set_error(error, GRADING_ERROR, 0, "%s and %s do the same job; remove one", *slot,
-                        path);
-            return false;
-        }
+        if (*slot)
+            return grading_fail(error, "%s and %s do the same job; remove one", *slot, path);
         *slot = g_steal_pointer(&path);
     }
     g_ptr_array_sort(listing->candidates, compare_candidates);

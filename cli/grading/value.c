@@ -10,11 +10,8 @@ enum { SPACE_LIMIT = 16 << 20 };
 
 static bool refuse(GError **error, const char *text, const char *wanted)
 {
-    if (*text)
-        g_set_error(error, GRADING_ERROR, 0, "found '%.40s' where %s should be", text, wanted);
-    else
-        g_set_error(error, GRADING_ERROR, 0, "%s is missing", wanted);
-    return false;
+    return *text ? grading_fail(error, "found '%.40s' where %s should be", text, wanted)
+                 : grading_fail(error, "%s is missing", wanted);
 }
 
 bool parse_amount(const char *text, double *amount, GError **error)
@@ -94,11 +91,9 @@ static bool take_integer(const char **at, unsigned width, uint64_t *number, GErr
     uint64_t size = g_ascii_strtoull(*at + (binary ? 2 : 0), &end, binary ? 2 : 0);
     uint64_t largest = UINT64_MAX >> (64 - 8 * width);
     *at = end;
-    if (errno || size > (negative ? largest / 2 + 1 : largest)) {
-        g_set_error(error, GRADING_ERROR, 0, "%.*s does not fit in %u bits", (int)(end - start),
-                    start, 8 * width);
-        return false;
-    }
+    if (errno || size > (negative ? largest / 2 + 1 : largest))
+        return grading_fail(error, "%.*s does not fit in %u bits", (int)(end - start), start,
+                            8 * width);
     *number = negative ? -size : size;
     return true;
 }
@@ -264,14 +259,13 @@ static bool parse_home(Value *value, const char *name, bool has_directive, GErro
     }
     if (name_register(value, name) && !has_directive)
         return true;
-    if (is_reserved_register(name) || value->home == HOME_CORE) {
-        g_set_error(error, GRADING_ERROR, 0, "%s",
-                    is_reserved_register(name)
-                        ? "sp, lr and pc are the program's own, and a case cannot use them"
-                        : "a register holds one number; to point it at data, name the data under "
-                          "[data] and give the register that name");
-        return false;
-    }
+    if (is_reserved_register(name) || value->home == HOME_CORE)
+        return grading_fail(
+            error, "%s",
+            is_reserved_register(name)
+                ? "sp, lr and pc are the program's own, and a case cannot use them"
+                : "a register holds one number; to point it at data, name the data under "
+                  "[data] and give the register that name");
 
     uint64_t offset = 0;
     value->home = HOME_LABEL;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,18 +47,43 @@ static bool disk_is_full(const Job *job, const char *output)
            (guint64)disk.f_bavail * disk.f_frsize < (guint64)GUARD_FILE_MIB << 20;
 }
 
-static bool met_a_cap(int signal_number, const char *output)
+typedef struct Cap {
+    int resource;
+    rlim_t most;
+    int signal_number; /* that passing it raises, or -1 */
+    const char *complaint, *ulimit;
+} Cap;
+
+/* The cap that a tool ran into, or NULL. */
+static const Cap *cap_met(int signal_number, const char *output)
 {
-    return signal_number == SIGXCPU || signal_number == SIGXFSZ ||
-           matches("(time|size) limit exceeded|out of memory|memory exhausted|cannot allocate",
-                   output);
+    static const Cap caps[] = {
+        {RLIMIT_CPU, GUARD_CPU_SECONDS, SIGXCPU, "time limit exceeded", "-t"},
+        {RLIMIT_FSIZE, GUARD_FILE_MIB << 20, SIGXFSZ, "size limit exceeded", "-f"},
+        {RLIMIT_AS, GUARD_MEMORY_MIB << 20, -1,
+         "out of memory|memory exhausted|cannot allocate|failed to map segment", "-v"},
+    };
+    for (const Cap *cap = caps; cap < caps + G_N_ELEMENTS(caps); cap++)
+        if (signal_number == cap->signal_number || matches(cap->complaint, output))
+            return cap;
+    return NULL;
+}
+
+static bool own_limit_is_lower(const Cap *cap)
+{
+    struct rlimit limit;
+    return getrlimit(cap->resource, &limit) == 0 && limit.rlim_cur < cap->most;
 }
 
 static ToolResult judge_failure(Job *job, const char *tool, int status, const char *output)
 {
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     bool crashed = signal_number == SIGSEGV || signal_number == SIGABRT;
-    if (job->request->confined && met_a_cap(signal_number, output))
+    const Cap *cap = cap_met(signal_number, output);
+    if (cap && own_limit_is_lower(cap))
+        job_report(job, SEVERITY_BROKEN, (FileLine){0}, "raise that limit, and try again",
+                   "%s ran into this machine's ulimit %s", tool, cap->ulimit);
+    else if (cap && job->request->confined)
         job_report(job, SEVERITY_ERROR, (FileLine){0},
                    "look for a huge .space or .rept, or a macro that never ends",
                    "the build passed its limits: %d s of processor time, %d MiB of memory, and "

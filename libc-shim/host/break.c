@@ -30,13 +30,16 @@ static bool is_vacant(const Memory *memory, uint32_t start, uint32_t end)
 
 Result break_set(Host *host, uint64_t address)
 {
-    if (address < host->config.heap_start || address >= host->config.heap_end)
+    if (address < host->config.heap_start)
         return -ENOMEM;
     uint32_t end = mapped_end(host), wanted = (uint32_t)address;
+    if (address >= host->config.heap_end ||
+        (wanted > end && !is_vacant(&host->m->memory, end, wanted))) {
+        host->heap_was_full = true;
+        return -ENOMEM;
+    }
     if (wanted == end)
         return 0;
-    if (wanted > end && !is_vacant(&host->m->memory, end, wanted))
-        return -ENOMEM;
     Effect effect = {.kind = wanted > end ? EFFECT_MAP : EFFECT_UNMAP,
                      .address = MIN(end, wanted),
                      .size = MAX(end, wanted) - MIN(end, wanted),

@@ -66,6 +66,11 @@ Host *host_create(Machine *m, const HostConfig *config, GError **error)
     return host;
 }
 
+bool host_heap_was_full(const Host *host)
+{
+    return host->heap_was_full;
+}
+
 void host_destroy(Host *host)
 {
     if (!host)
@@ -78,6 +83,7 @@ void host_destroy(Host *host)
     g_clear_pointer(&host->stores, g_array_unref);
     g_clear_pointer(&host->directories, g_ptr_array_unref);
     g_free(host->real_sysroot);
+    g_clear_pointer(&host->inodes, g_hash_table_unref);
     g_clear_pointer(&host->random, g_rand_free);
     g_free(host);
 }

@@ -60,6 +60,9 @@ Host *host_create(Machine *m, const HostConfig *config, GError **error);
 /* Writes out all that the guest has printed. Call it before saying anything to the user. */
 bool host_flush(Host *host, GError **error);
 
+/* Whether the guest has asked for more than its heap had left. */
+bool host_heap_was_full(const Host *host);
+
 void host_destroy(Host *host);
 
 #endif

@@ -19,6 +19,9 @@ typedef enum Purpose {
     TO_CHANGE_ENTRY, /* the name itself, and not what a link there leads to */
 } Purpose;
 
+/* What a repeatable run calls its working directory, whose real name is left to chance. */
+static const char fixed_directory[] = "/case";
+
 static Result outcome(int status)
 {
     return status < 0 ? -errno : status;
@@ -35,6 +38,11 @@ static GPtrArray *directories(Host *host)
     for (char *const *allowed = config->allowed_directories; allowed && *allowed; allowed++)
         g_ptr_array_add(host->directories, realpath(*allowed, NULL));
     return host->directories;
+}
+
+const char *path_working_directory(Host *host)
+{
+    return host->config.repeatable ? fixed_directory : directories(host)->pdata[0];
 }
 
 static bool is_within(const char *path, const char *directory)
@@ -131,6 +139,10 @@ static Result resolve(Host *host, const char *path, Purpose purpose, char *resol
         if (find_real(rooted, resolved) && in_sysroot(host, resolved) && !is_kernels(resolved))
             return 0;
     }
+    if (host->config.repeatable && working && is_within(path, fixed_directory)) {
+        path += strlen(fixed_directory);
+        absolute = false;
+    }
     g_autofree char *full = absolute ? g_strdup(path) : g_strconcat(working, "/", path, NULL);
     if (purpose != TO_CHANGE_ENTRY && find_real(full, resolved))
         return is_permitted(host, resolved, purpose) ? 0 : -EACCES;
@@ -143,6 +155,36 @@ static bool may_create(Host *host)
     return !limit || host->files_created < limit ||
            host_stop(host, STOP_HOST_LIMIT, "look for a loop that never stops making files",
                      "the program made more than the limit of %u files", limit) != STOPPED;
+}
+
+static char *identity_of(const struct stat *status)
+{
+    return g_strdup_printf("%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+}
+
+/* Files are numbered in the order in which the guest first asks about them. */
+static unsigned fixed_inode(Host *host, const struct stat *status)
+{
+    if (!host->inodes)
+        host->inodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *identity = identity_of(status);
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(host->inodes, identity));
+    if (!number) {
+        number = ++host->inodes_given;
+        g_hash_table_insert(host->inodes, g_steal_pointer(&identity), GUINT_TO_POINTER(number));
+    }
+    return number;
+}
+
+static void note_creation(Host *host, const char *resolved)
+{
+    host->files_created++;
+    /* Some disks give a new file the inode of one that has gone, and some do not. */
+    struct stat status;
+    if (host->inodes && lstat(resolved, &status) == 0) {
+        g_autofree char *identity = identity_of(&status);
+        g_hash_table_remove(host->inodes, identity);
+    }
 }
 
 Result path_open(Host *host, const char *path, int flags, mode_t mode)
@@ -163,17 +205,22 @@ Result path_open(Host *host, const char *path, int flags, mode_t mode)
         return STOPPED;
     /* Assembly often leaves the mode to chance, and its author must be able to read the file. */
     result = outcome(open(resolved, flags | O_NOFOLLOW | O_CLOEXEC, (mode & 0777) | 0600));
-    host->files_created += creates && result >= 0;
+    if (creates && result >= 0)
+        note_creation(host, resolved);
     return result;
 }
 
-void path_fix_status(const Host *host, struct stat *status)
+void path_fix_status(Host *host, struct stat *status)
 {
     if (!host->config.repeatable)
         return;
     status->st_atim = status->st_mtim = status->st_ctim = (struct timespec){CLOCK_FIXED_START, 0};
+    status->st_ino = fixed_inode(host, status);
+    status->st_dev = status->st_nlink = 1;
+    if (S_ISDIR(status->st_mode))
+        status->st_size = 4096;
     status->st_uid = status->st_gid = 0;
-    status->st_mode &= ~(S_IRWXG | S_IRWXO); /* they depend on the umask */
+    status->st_mode &= S_IFMT | S_IRWXU; /* the rest depends on the umask and the parent */
     status->st_blksize = 4096;
     status->st_blocks = (status->st_size + 511) / 512;
 }
@@ -226,6 +273,7 @@ Result path_mkdir(Host *host, const char *path, mode_t mode)
     if (!may_create(host))
         return STOPPED;
     result = outcome(mkdir(resolved, (mode & 0777) | 0700));
-    host->files_created += result == 0;
+    if (result == 0)
+        note_creation(host, resolved);
     return result;
 }

@@ -11,6 +11,9 @@
 
 #include <sys/stat.h>
 
+/* The absolute name by which the guest knows the directory that it starts in; may be NULL. */
+const char *path_working_directory(Host *host);
+
 /* This process's descriptor for an ordinary file or a directory. For the guest's, see file_open. */
 Result path_open(Host *host, const char *path, int flags, mode_t mode);
 
@@ -21,6 +24,6 @@ Result path_mkdir(Host *host, const char *path, mode_t mode);
 Result path_rmdir(Host *host, const char *path);
 
 /* In a repeatable run, replaces what differs from one machine or moment to the next. */
-void path_fix_status(const Host *host, struct stat *status);
+void path_fix_status(Host *host, struct stat *status);
 
 #endif

@@ -51,11 +51,14 @@ struct Host {
     unsigned files_created;
     GPtrArray *directories; /* resolved on first use: the working one, then the others allowed */
     char *real_sysroot;
+    GHashTable *inodes; /* the numbers that a repeatable run has given to files; may be NULL */
+    unsigned inodes_given;
 
     int64_t started, slept; /* nanoseconds */
     GRand *random;
 
     uint32_t heap;        /* where the checked heap's record is, if it exists at this moment */
+    bool heap_was_full;   /* a request for more of it has been refused */
     struct Linux *kernel; /* made at the first Linux call */
     int semihosting_error;
     unsigned reads_past_end;

@@ -144,8 +144,12 @@ static bool is_ready(Machine *m)
         bool worthwhile =
             engine == ENGINE_EAGER ||
             (engine == ENGINE_ADAPTIVE && m->progress.instructions >= WARM_UP_INSTRUCTIONS);
-        if (!worthwhile || !create(m))
+        if (!worthwhile)
             return false;
+        if (!create(m)) {
+            m->config.engine = ENGINE_STEP_ONLY; /* asking again at every step would crawl */
+            return false;
+        }
     }
     return !m->points.changed || follow_breakpoints(m);
 }

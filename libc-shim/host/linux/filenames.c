@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/sysmacros.h>
 
 /* ARM's own values, from arch/arm/include/uapi/asm/fcntl.h and asm-generic. */
@@ -161,17 +160,15 @@ Result linux_readlink(Host *host, const uint32_t *a)
     return result == 0 || result == -EACCES ? -EINVAL : result;
 }
 
-static char *current_directory(const Host *host)
+static const char *current_directory(Host *host)
 {
-    if (host->kernel->directory)
-        return g_strdup(host->kernel->directory);
-    return realpath(host->config.directory ? host->config.directory : ".", NULL);
+    return host->kernel->directory ? host->kernel->directory : path_working_directory(host);
 }
 
 Result linux_getcwd(Host *host, const uint32_t *a)
 {
     host->work += COST_PATH;
-    g_autofree char *path = current_directory(host);
+    const char *path = current_directory(host);
     if (!path)
         return -ENOENT;
     uint32_t size = strlen(path) + 1;
@@ -187,7 +184,7 @@ Result linux_chdir(Host *host, const uint32_t *a)
     Result result = host_read_path(host, a[0], path);
     if (result < 0)
         return result;
-    g_autofree char *current = current_directory(host);
+    const char *current = current_directory(host);
     g_autofree char *wanted = *path && current ? g_canonicalize_filename(path, current) : NULL;
     result = wanted ? path_stat(host, wanted, &status) : -ENOENT;
     if (result < 0)

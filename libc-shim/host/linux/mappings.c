@@ -62,10 +62,12 @@ static uint32_t find_room(const Host *host, uint32_t lowest, uint32_t end, uint6
     return lowest + size <= end ? end - size : 0;
 }
 
-static uint32_t find_room_in_heap(const Host *host, uint64_t size)
+static uint32_t find_room_in_heap(Host *host, uint64_t size)
 {
-    return find_room(host, host->config.heap_start,
-                     host->config.heap_end & -(uint32_t)MEM_PAGE_SIZE, size);
+    uint32_t address = find_room(host, host->config.heap_start,
+                                 host->config.heap_end & -(uint32_t)MEM_PAGE_SIZE, size);
+    host->heap_was_full |= !address;
+    return address;
 }
 
 static Result fill(Host *host, uint32_t address, const void *bytes, uint32_t size)

@@ -176,14 +176,26 @@ static gboolean take_shared(const char *option, const char *value, void *options
 
 /* Flags as gcc spells them, which GOption cannot parse. */
 
+/* These choose a library or a kind of executable, which is armlet's to do. */
+static bool is_needless(const char *word)
+{
+    static const char *const flags[] = {"-static",       "-no-pie",   "-pie", "-pthread",
+                                        "-nostartfiles", "-nostdlib", NULL};
+    return g_strv_contains(flags, word) || g_str_has_prefix(word, "-specs=") ||
+           g_str_has_prefix(word, "--specs=");
+}
+
 static bool is_tool_flag(const char *word)
 {
     return (word[0] == '-' && word[1] && strchr("DILOTUWfglmw", word[1])) ||
-           g_str_has_prefix(word, "-std=");
+           g_str_has_prefix(word, "-std=") || g_str_has_prefix(word, "-pedantic") ||
+           strcmp(word, "-ansi") == 0 || is_needless(word);
 }
 
 static void take_tool_flag(Options *options, const char *flag)
 {
+    if (is_needless(flag))
+        return;
     if (g_str_has_prefix(flag, "-Wa,") || g_str_has_prefix(flag, "-Wl,")) {
         g_auto(GStrv) words = g_strsplit(flag + strlen("-Wa,"), ",", -1);
         append_all(flag[2] == 'a' ? &options->assembler_flags : &options->linker_flags, words);

@@ -40,18 +40,32 @@ static Image *open_image(const Options *options, const char *path, const ImageOp
     return g_steal_pointer(&image);
 }
 
+/* Of the tools' flags only -L means anything here: the sysroot, as it does to qemu-arm. */
+static Image *open_whole_program(const Options *options)
+{
+    ImageOptions how = {.entry = options->entry,
+                        .sysroot = options->sysroot,
+                        .raw = options->raw,
+                        .raw_address = options->raw_address};
+    char **linker_flags = options->linker_flags;
+    if (!how.sysroot && *linker_flags && g_str_has_prefix(*linker_flags, "-L"))
+        how.sysroot = *linker_flags++ + strlen("-L");
+    const char *unused = *options->compiler_flags ? *options->compiler_flags : *linker_flags;
+    if (!unused)
+        return open_image(options, options->files[0], &how);
+    terminal_error("%s is a flag for building, and %s is built already\n"
+                   "The program's own arguments go after --, as in: %s -- %s",
+                   unused, options->files[0], options->files[0], unused);
+    return NULL;
+}
+
 Image *program_open(const Options *options, Build **kept)
 {
     char **files = options->files;
     if (kept)
         *kept = NULL;
-    if (!files[1] && (options->raw || !build_accepts(files[0]))) {
-        ImageOptions how = {.entry = options->entry,
-                            .sysroot = options->sysroot,
-                            .raw = options->raw,
-                            .raw_address = options->raw_address};
-        return open_image(options, files[0], &how);
-    }
+    if (!files[1] && (options->raw || !build_accepts(files[0])))
+        return open_whole_program(options);
     if (options->raw) {
         terminal_error("--raw takes one file, and %u were given", g_strv_length(files));
         return NULL;

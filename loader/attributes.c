@@ -10,6 +10,7 @@ enum {
     TAG_CPU_ARCH = 6,
     TAG_CPU_ARCH_PROFILE = 7,
     TAG_ABI_FP_NUMBER_MODEL = 23,
+    TAG_ABI_ENUM_SIZE = 26,
     TAG_ABI_VFP_ARGS = 28,
     TAG_COMPATIBILITY = 32,
     TAG_CPU_UNALIGNED_ACCESS = 34,
@@ -71,6 +72,8 @@ static void read_tags(Reader tags, Attributes *attributes)
             attributes->profile = PROFILE_M;
         if (tag == TAG_ABI_FP_NUMBER_MODEL)
             attributes->floating_point = value != 0;
+        if (tag == TAG_ABI_ENUM_SIZE)
+            attributes->small_enums = value == 1;
         if (tag == TAG_ABI_VFP_ARGS)
             attributes->vfp_arguments = value != 0;
         if (tag == TAG_CPU_ARCH)

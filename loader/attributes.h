@@ -9,6 +9,7 @@ typedef struct Attributes {
     bool unaligned_access;
     bool floating_point; /* it may use floating point, as all compiled code says */
     bool vfp_arguments;  /* which it then passes in VFP registers */
+    bool small_enums;    /* as only compilers for bare metal, and so for newlib, choose */
     bool thumb2;
 } Attributes;
 

@@ -10,7 +10,7 @@ static bool is_users(const Machine *m, uint32_t address)
     return code_kind(&m->config.code, address) != CODE_LIBRARY;
 }
 
-UserPlace place_of_stop(Image *image, const Machine *m, const Stop *stop)
+static UserPlace innermost_place(Image *image, const Machine *m, const Stop *stop)
 {
     const CallStack *calls = &m->calls;
     /* The host may put the blame on a call that is still under way. */
@@ -33,6 +33,23 @@ UserPlace place_of_stop(Image *image, const Machine *m, const Stop *stop)
         if (is_users(m, frame_call(frame)))
             return (UserPlace){frame_call(frame), frame - 1, frame->entry, true};
     }
+}
+
+/* C++ templates are compiled into the user's files, but their lines are the library's. */
+static bool is_in_system_header(Image *image, uint32_t address)
+{
+    SourceLine line;
+    return users_line(image, address, &line) && strstr(line.path, "/include/") &&
+           strstr(line.path, "/c++/");
+}
+
+UserPlace place_of_stop(Image *image, const Machine *m, const Stop *stop)
+{
+    UserPlace place = innermost_place(image, m, stop);
+    while (is_in_system_header(image, place.address) && place.frame > m->calls.frames &&
+           is_users(m, frame_call(place.frame)))
+        place = (UserPlace){frame_call(place.frame), place.frame - 1, place.frame->entry, true};
+    return place;
 }
 
 typedef struct Caller {

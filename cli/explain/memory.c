@@ -62,8 +62,11 @@ static void explain_protected(Report *r)
         report_hint(r,
                     "string literals and const objects cannot be changed; copy to an array first");
     else if (label && label->users && !label->code)
-        report_hint(r, "%s is in %s, which is read-only: move it to .data", label->name,
-                    section->name);
+        report_hint(r, "%s is in %s, which is read-only: move it to .data%s", label->name,
+                    section->name,
+                    section->permissions & PERMIT_EXECUTE
+                        ? ", or run with --check readonly=off, as on a board"
+                        : "");
     else if (section->permissions & PERMIT_EXECUTE)
         report_hint(r, "this would overwrite code: keep variables in .data, or use --check "
                        "readonly=off if the program changes itself");
@@ -150,6 +153,19 @@ static void hint_value_for_address(Report *r)
                     name_of_register(base).text, name_of_register(base).text);
 }
 
+/* Programs for a board begin by setting sp, and the stack grows down from there. */
+static void explain_own_stack(Report *r)
+{
+    enum { STACK_SIZE = 64 << 10 };
+    uint32_t last = r->stop->address | 0xfff;
+    uint32_t start = last - MIN(last, STACK_SIZE - 1);
+    report_note(r, code_last_writer(r->image, r->m, r->stop->pc, REG_SP), "sp got its value here");
+    report_hint(r,
+                "sp has left the stack; if the program sets up its own in a board's RAM, add "
+                "--map 0x%08x:64K",
+                start);
+}
+
 static void explain_unmapped(Report *r)
 {
     uint32_t address = r->stop->address;
@@ -161,6 +177,11 @@ static void explain_unmapped(Report *r)
     char text[5];
 
     headline_access(r, "where nothing is mapped");
+    if (base == REG_SP && r->stop->access == ACCESS_WRITE && report_is_hand_written(r) &&
+        !mem_region(&r->m->memory, pointer) && !(overrun && overrun->kind == REGION_STACK)) {
+        explain_own_stack(r);
+        return;
+    }
     if (overrun) {
         explain_overrun(r, overrun);
         return;
@@ -178,6 +199,10 @@ static void explain_unmapped(Report *r)
         report_hint(r, "the contents of a string were used where its address is needed");
     } else if (pointer + SMALL_NUMBER < 2 * SMALL_NUMBER) {
         hint_value_for_address(r);
+        /* A program with no main may be for a board or a simulator whose RAM begins at 0. */
+        if (pointer < SMALL_NUMBER && report_is_hand_written(r) &&
+            code_kind(&r->m->config.code, r->m->calls.frames->entry) == CODE_HAND)
+            report_detail(r, "if the program expects RAM there, as on a board, add --map 0:64K");
     } else if (device) {
         report_detail(r, "that is where %s", device);
         report_hint(r, "armlet has no devices; %s puts plain memory there", option.text);

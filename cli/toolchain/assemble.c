@@ -52,11 +52,12 @@ static Attempt attempt(const Assembly *assembly, const char *prelude)
     return (Attempt){result, complaints_parse(output->str, result == TOOL_FAILED)};
 }
 
-static const Complaint *complained_of(const Attempt *tried, const char *words)
+static const Complaint *complained_of(const Attempt *tried, const char *pattern)
 {
+    g_autoptr(GRegex) regex = tried->complaints->len ? pattern_new(pattern, 0) : NULL;
     for (unsigned i = 0; i < tried->complaints->len; i++) {
         const Complaint *complaint = tried->complaints->pdata[i];
-        if (strstr(complaint->text, words))
+        if (g_regex_match(regex, complaint->text, 0, NULL))
             return complaint;
     }
     return NULL;
@@ -64,7 +65,8 @@ static const Complaint *complained_of(const Attempt *tried, const char *words)
 
 static void retry_in_unified_syntax(const Assembly *assembly, Attempt *best)
 {
-    bool thumb = complained_of(best, "Thumb-only") || complained_of(best, "support ARM opcodes");
+    bool thumb =
+        complained_of(best, "Thumb-only|support ARM opcodes|`(cbn?z|tb[bh]|orn)\\b.*in ARM mode");
     if (!thumb && input_search(assembly->source, "(?i)^\\h*\\.syntax\\b"))
         return;
     Attempt other = attempt(assembly, thumb ? ".syntax unified; .thumb" : ".syntax unified");
@@ -100,6 +102,9 @@ static void report_complaint(const Assembly *assembly, const Complaint *complain
     const InputFile *source = input_find(job, place.file);
     g_autofree char *code = source ? input_line(source, source->code, place.line) : NULL;
     Advice advice = advice_for_assembler(complaint->text, code ? code : "");
+    g_auto(GStrv) undefined = match_groups("^undefined symbol (\\S+) used", complaint->text);
+    const char *cause = undefined ? hint_for_undefined(source, undefined[1]) : NULL;
+    advice.hint = cause ? cause : advice.hint;
     job_report(job, complaint->error ? SEVERITY_ERROR : SEVERITY_WARNING, place,
                complaint->error ? advice.hint : NULL, "%s",
                advice.problem ? advice.problem : complaint->text);
@@ -114,6 +119,9 @@ static void report_attempt(const Assembly *assembly, const Attempt *tried)
                        g_strcmp0(last->file, complaint->file) == 0;
         if (!repeats && assembly->job->errors + assembly->job->warnings < 100)
             report_complaint(assembly, complaint);
+        /* What the missing file defines is missing too, and would only be more errors. */
+        if (g_str_has_prefix(complaint->text, "can't open"))
+            return;
         last = complaint;
     }
 }

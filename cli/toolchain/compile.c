@@ -20,6 +20,7 @@ static GStrvBuilder *compiler_command(const Job *job, const char *language)
         g_strv_builder_add(command, "-frandom-seed=0"); /* or it would open /dev/urandom */
     g_strv_builder_add(command, "-g");
     tool_add_flags(command, flags);
+    g_strv_builder_add(command, "-fno-lto"); /* the objects must hold their own code */
 
     g_autofree char *headers = g_build_filename(job->runtime, "include", NULL);
     g_strv_builder_add_many(command, "-isystem", headers, "-x", language, NULL);

@@ -64,16 +64,19 @@ static Entry find_usual(const GPtrArray *objects, bool compiled_too)
 
 static bool check_is_code(Job *job, const Entry *entry)
 {
-    if (object_is_code_section(entry->object, entry->symbol->st_shndx))
+    size_t section = entry->symbol->st_shndx;
+    bool code = object_is_code_section(entry->object, section);
+    if (code && entry->symbol->st_value < elf_edit_section(entry->object->edit, section)->sh_size)
         return true;
     const char *file = entry->object->name;
     FileLine place = entry->label && entry->object->assembled_here
                          ? input_definition(job, file, entry->label)
                          : (FileLine){file, 0};
     return job_report(job, SEVERITY_ERROR, place, "put .text on a line before the instructions",
-                      "%s is in %s, which holds data and cannot be run",
+                      code ? "%s has no instructions after it in %s"
+                           : "%s is in %s, which holds data and cannot be run",
                       entry->label ? entry->label : "the program",
-                      elf_edit_section_name(entry->object->edit, entry->symbol->st_shndx));
+                      elf_edit_section_name(entry->object->edit, section));
 }
 
 static const char *requested_label(const BuildRequest *request)

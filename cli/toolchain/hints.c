@@ -6,6 +6,11 @@
 static const char straight_quotes[] =
     "type them again as straight quotes, \" or ', in a plain text editor";
 
+static const char needs_linux[] = "armlet's own library lacks it; build with "
+                                  "arm-linux-gnueabihf-gcc, and give armlet the result";
+static const char needs_devices[] = "it drives a board's pins, and armlet has no peripherals";
+static const char needs_threads[] = "armlet runs one thread, with no network or other processes";
+
 /* The first row whose two patterns match is used. */
 static const struct {
     const char *complaint, *code;
@@ -31,6 +36,15 @@ static const struct {
      "",
      {NULL, "check the name; the file may be beside this one, in the working directory, or in a "
             "folder given with -I"}},
+    {"non-zero value in section|non-empty string in section",
+     "",
+     {NULL, ".bss holds only zeros; put a variable that has a value in .data"}},
+    {"undefined symbol .* immediate",
+     "",
+     {NULL, "check its spelling; a constant is defined with .equ NAME, VALUE"}},
+    {"junk|garbage|bad expression|shift expression",
+     "[^,\\s]\\h+#\\h*[a-z]\\w*\\h*(\\h\\w|$)",
+     {NULL, "# starts a comment only at the start of a line; after an instruction, use @"}},
     {"unknown pseudo-op",
      "",
      {NULL, "check its spelling; the usual ones are .text, .data, .global, .word, .byte, "
@@ -62,7 +76,7 @@ static const struct {
      STATEMENT "(ldr|str)\\w*\\h+\\w+\\h*,\\h*(#|r\\d+\\b)",
      {NULL,
       "an address goes in brackets, as in ldr r0, [r1]; mov copies a register or a constant"}},
-    {"internal_relocation|different section|cannot represent|undefined symbol .* immediate",
+    {"internal_relocation|different section|cannot represent",
      "",
      {"this label is not defined, or is in another section and so out of this instruction's reach",
       "check its spelling; to reach a variable, use ldr r1, =LABEL and then ldr r0, [r1]"}},
@@ -108,21 +122,31 @@ Advice advice_for_assembler(const char *complaint, const char *code)
 static const struct {
     const char *pattern;
     Advice advice;
+    bool for_arm;
 } languages[] = {
-    {"(?i)^\\h*(AREA\\h+[\\w|]|(EXPORT|IMPORT)\\h+\\w+\\h*(;|$)|PRESERVE8\\b|\\w+\\h+(DC[BWD]|EQU)"
-     "\\h)",
-     {"this is armasm (Keil) syntax, and armlet builds with the GNU assembler",
-      "write .text or .data for AREA, .global for EXPORT, .word for DCD, .byte for DCB and .equ "
-      "for EQU, and put a colon after each label"}},
+    {"(?i)^\\h*(AREA\\h+[\\w|]|(EXPORT|IMPORT)\\h+\\w+\\h*(;|$)|PRESERVE8\\b|"
+     "\\w+\\h+(DC[BWD]|DEF[BWS]|EQU|FILL|RN)\\h)|"
+     "\\A(?![^.]*+(?<![^\\s:])\\.)(?s:.*)^\\h+\\KEND\\h*(;.*)?\\s*\\z",
+     {"this is armasm (Keil or VisUAL) syntax, and armlet builds with the GNU assembler",
+      "write .text or .data for AREA, .global for EXPORT, .word for DCD, .byte for DCB, .equ for "
+      "EQU and .end for END, and put a colon after each label"},
+     true},
+    {"^\\h*define\\(\\w+,",
+     {"this is an m4 macro, which the assembler cannot read",
+      "expand the macros first, as in m4 FILE.asm > FILE.s, and give armlet the result"},
+     true},
     {"(?i)" STATEMENT "(mov[zk]?|ld[rp]b?|st[rp]b?|adrp?|add|sub|cmp)\\h+[xw]([12]?\\d|30)\\h*,",
      {"this is AArch64 (64-bit ARM) source, and armlet simulates 32-bit ARM",
-      "use the registers r0 to r12, or run it with aarch64-linux-gnu-gcc and qemu-aarch64"}},
+      "use the registers r0 to r12, or run it with aarch64-linux-gnu-gcc and qemu-aarch64"},
+     false},
     {"(?i)" STATEMENT "(mov|push|xor)[lq]?\\h+(\\$\\w+,\\h*)?%?[er]([abcd]x|[sd]i|bp)\\b",
      {"this is x86 source, and armlet simulates 32-bit ARM",
-      "if a compiler wrote it, compile again with arm-none-eabi-gcc -S"}},
+      "if a compiler wrote it, compile again with arm-none-eabi-gcc -S"},
+     false},
     {"(?i)" STATEMENT "(li|la|addiu?|lw|sw)\\h+\\$?([astv]\\d|sp|ra)\\h*,",
      {"this is MIPS or RISC-V source, and armlet simulates 32-bit ARM",
-      "check that this is the file that you meant"}},
+      "check that this is the file that you meant"},
+     false},
 };
 
 Advice advice_for_language(const InputFile *source, unsigned *line)
@@ -133,12 +157,40 @@ Advice advice_for_language(const InputFile *source, unsigned *line)
         return (Advice){0};
     /* One such line among many for 32-bit ARM is only a slip. */
     bool arm = input_search(source, "(?i)" STATEMENT "[a-z]+\\h+r[0-7]\\h*,");
-    for (size_t i = 0; i < (arm ? 1 : G_N_ELEMENTS(languages)); i++) {
-        *line = input_search(source, languages[i].pattern);
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        *line = arm && !languages[i].for_arm ? 0 : input_search(source, languages[i].pattern);
         if (*line)
             return languages[i].advice;
     }
     return (Advice){0};
+}
+
+const char *hint_for_undefined(const InputFile *source, const char *name)
+{
+    static const struct {
+        const char *pattern, *hint;
+    } kinds[] = {
+        {"^_*(e?stack(_?(top|end|start|base))?|[se]i?(data|bss)|(bss|data)_(start|end))_*$",
+         "a linker script usually defines this name; give armlet the project's .ld file too"},
+        {"^(wiringPi|pinMode$|digital(Read|Write)$|gpio[A-Z]|bcm2835_|softPwm)", needs_devices},
+        {"^(pthread_\\w+|socket|connect|bind|listen|accept|pipe|waitpid|popen|exec[lv]p?)$",
+         needs_threads},
+        {"^(opendir|readdir|closedir|chdir|regcomp|tc[gs]etattr|sigaction|uname|sysconf)$",
+         needs_linux},
+        {"^_(printf|scanf|puts|putchar|getchar|malloc|free|strlen)$",
+         "the library's names have no leading underscore here, as they do on macOS"},
+        {"^__(ubsan|asan|gcov|gnu_mcount)",
+         "build without -fsanitize, --coverage and -pg; armlet has --check and --profile"},
+    };
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *defined = g_strdup_printf("(?-i)^\\h*#\\h*define\\h+%s\\b", escaped);
+    if (source && !g_str_has_suffix(source->name, ".c") && matches(defined, source->text))
+        return "#define is a comment in a .s file; write .equ NAME, VALUE, or rename the file to "
+               "end in .S";
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (matches(kinds[i].pattern, name))
+            return kinds[i].hint;
+    return NULL;
 }
 
 const char *hint_for_compiler(const char *output)
@@ -151,6 +203,12 @@ const char *hint_for_compiler(const char *output)
     if (matches("fatal error: (c?std\\w+(\\.h)?|iostream|string|vector): No such file", output))
         return "on Debian or Ubuntu: sudo apt install libnewlib-arm-none-eabi "
                "libstdc++-arm-none-eabi-newlib";
+    if (matches("fatal error: (wiringPi|pigpio|bcm2835)", output))
+        return needs_devices;
+    if (matches("fatal error: (sys/socket|netinet/|arpa/|semaphore)", output))
+        return needs_threads;
+    if (matches("fatal error: (sys|linux|asm)/\\S+: No such file|<dirent.h> not supported", output))
+        return needs_linux;
     if (matches("No such file", output))
         return "check the name; -I adds a folder to look in";
     if (matches("^arm-none-eabi-gcc: |^cc1\\w*: error", output))

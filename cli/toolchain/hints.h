@@ -15,6 +15,9 @@ Advice advice_for_assembler(const char *complaint, const char *code);
 /* Sets `line` to one that shows the file to be for another assembler or processor, or else to 0. */
 Advice advice_for_language(const InputFile *source, unsigned *line);
 
+/* Why a name that this file uses may be defined nowhere, or NULL. `source` may be NULL. */
+const char *hint_for_undefined(const InputFile *source, const char *name);
+
 const char *hint_for_compiler(const char *output);
 
 #endif

@@ -1,6 +1,6 @@
 #include "cli/toolchain/names.h"
 
-#include "cli/toolchain/input.h"
+#include "cli/toolchain/hints.h"
 #include "cli/toolchain/markers.h"
 #include "cli/toolchain/object.h"
 
@@ -127,6 +127,25 @@ void names_type_routines(const Names *names, const GPtrArray *objects)
     }
 }
 
+void names_use_linux_time(const Names *names, const GPtrArray *objects)
+{
+    static const char *const functions[] = {
+        "time",      "gettimeofday", "clock_gettime", "clock",    "nanosleep",
+        "localtime", "gmtime",       "ctime",         "difftime", NULL};
+    for (unsigned i = 0; i < objects->len; i++) {
+        const Object *object = objects->pdata[i];
+        for (unsigned s = 0; object->for_linux && s < object->edit->symbols->len; s++) {
+            Elf32_Sym *symbol = elf_edit_symbol(object->edit, s);
+            const char *name = elf_edit_name(object->edit, symbol);
+            if (symbol->st_shndx != SHN_UNDEF || !g_strv_contains(functions, name) ||
+                g_hash_table_contains(names->defined, name))
+                continue;
+            g_autofree char *narrow = g_strconcat("__", name, "32", NULL);
+            symbol->st_name = elf_edit_add_name(object->edit, narrow);
+        }
+    }
+}
+
 static GHashTable *clashing_names(const Names *names, const char *library)
 {
     GHashTable *clashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -195,6 +214,8 @@ void names_report_undefined(Job *job, const Names *names, const GPtrArray *objec
         place.file = user->name;
 
     g_autofree char *hint = hint_from_labels(objects, name);
+    if (!hint)
+        hint = g_strdup(hint_for_undefined(input_find(job, place.file), name));
     g_autofree char *other_file = g_strdup_printf(
         "check its spelling; if it is in another file, name that file too, after %s",
         job->request->files[0]);

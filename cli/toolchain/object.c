@@ -40,16 +40,17 @@ static bool has_instructions(const Object *object, size_t section)
     return false;
 }
 
-/* `.section .mydata` with no flags makes a section that is never loaded, which no one means. */
+/* `.section .mydata` with no "a" flag makes a section that is never loaded, which no one means. */
 static void load_flagless_sections(Object *object)
 {
     for (size_t i = 1; i < object->edit->section_count; i++) {
         Elf32_Shdr *section = elf_edit_section(object->edit, i);
         const char *name = elf_edit_section_name(object->edit, i);
-        if (section->sh_type == SHT_PROGBITS && !section->sh_flags && section->sh_size &&
+        if (section->sh_type == SHT_PROGBITS &&
+            !(section->sh_flags & ~(SHF_WRITE | SHF_EXECINSTR)) && section->sh_size &&
             !strstr(name, "debug") && !g_str_has_prefix(name, ".comment") &&
             !g_str_has_prefix(name, ".stab") && !g_str_has_prefix(name, ".GCC"))
-            section->sh_flags =
+            section->sh_flags |=
                 SHF_ALLOC | (has_instructions(object, i) ? SHF_EXECINSTR : SHF_WRITE);
     }
 }
@@ -64,6 +65,7 @@ static void read_sections(Object *object, Maker maker)
     }
     object->assembled_here = maker == MADE_BY_ASSEMBLER;
     object->hand_written = object->assembled_here || (maker == MADE_ELSEWHERE && !names_a_compiler);
+    object->for_linux = maker != MADE_BY_COMPILER && !object->attributes.small_enums;
     if (object->hand_written)
         load_flagless_sections(object);
 }

@@ -12,6 +12,7 @@ typedef struct Object {
     ElfEdit *edit;
     bool hand_written;
     bool assembled_here; /* so `name` is its source */
+    bool for_linux;      /* no compiler made it from newlib's headers */
     Attributes attributes;
     GArray *mapping; /* of Elf32_Sym: $a, $t and $d, in order */
 } Object;

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Only a listing calls these, so no header declares them. */
@@ -60,4 +61,16 @@ PUBLIC long long __isoc23_strtoll(const char *text, char **end, int base)
 PUBLIC unsigned long long __isoc23_strtoull(const char *text, char **end, int base)
 {
     return strtoull(text, end, base);
+}
+
+/* For a _start that is written as glibc's own is. */
+PUBLIC void __libc_start_main(int (*main)(int, char **, char **), int argc, char **argv)
+{
+    environ = argv + argc + 1;
+    exit(main(argc, argv, environ));
+}
+
+PUBLIC char *__strdup(const char *text)
+{
+    return strdup(text);
 }

@@ -10,7 +10,7 @@ RUNTIME := $(BUILD)/lib/armlet
 GUEST := libc-shim/guest
 GUEST_TOOLS ?= arm-none-eabi-
 GUEST_CONVENTIONS := hard softfp
-GUEST_CFLAGS := -std=gnu11 -O2 -I. -fno-builtin -Wall -Wextra -Wshadow
+GUEST_CFLAGS := -std=gnu11 -O2 -I. -isystem $(RUNTIME)/include -fno-builtin -Wall -Wextra -Wshadow
 GUEST_CORE_NAMES := printf scanf puts putchar getchar malloc free exit
 
 guest_gcc = $(GUEST_TOOLS)gcc -marm -march=armv5te+fp -mfloat-abi=$(1)
@@ -18,8 +18,11 @@ guest_library = "$$($(call guest_gcc,$(1)) -print-file-name=$(2))"
 guest_objects = $(patsubst $(GUEST)/%,$(BUILD)/guest/$(1)/%.o,$(sort $(2)))
 GUEST_GLUE := $(filter-out %/crt0.s,$(wildcard $(GUEST)/*.c $(GUEST)/*.s))
 
+GUEST_HEADERS := $(RUNTIME)/include/asm/unistd.h \
+    $(patsubst $(GUEST)/%,$(RUNTIME)/%,$(wildcard $(GUEST)/include/*.h $(GUEST)/include/*/*.h))
+
 define guest_convention
-$(BUILD)/guest/$(1)/%.o: $(GUEST)/%
+$(BUILD)/guest/$(1)/%.o: $(GUEST)/% | $(GUEST_HEADERS)
 	@mkdir -p $$(@D)
 	@echo "GUEST CC $(1) $$<"
 	@$(call guest_gcc,$(1)) $$(GUEST_CFLAGS) -MMD -MP -c -o $$@ $$<
@@ -35,6 +38,7 @@ $(BUILD)/guest/%/glue.a:
 	@rm -f $@
 	@$(GUEST_TOOLS)ar qc $@ $^
 
+.SECONDARY: $(GUEST_CONVENTIONS:%=$(BUILD)/guest/%/cpp/terminate.s.o)
 .PRECIOUS: $(BUILD)/guest/%/stock.a
 $(BUILD)/guest/%/stock.a:
 	@mkdir -p $(@D)
@@ -62,9 +66,12 @@ $(GUEST_CORES):
 	@$(GUEST_TOOLS)ld -r -X -T $(GUEST)/core.ld $(addprefix -u ,$(GUEST_CORE_NAMES)) -o $@ \
 	    $(filter %.o,$^) $(filter %.a,$^)
 
-$(RUNTIME)/%/cpp.a:
+$(RUNTIME)/%/cpp.a: $(BUILD)/guest/%/cpp/terminate.s.o
 	@mkdir -p $(@D)
-	@$(GUEST_TOOLS)objcopy --strip-debug $(call guest_library,$*,libstdc++.a) $@
+	@$(GUEST_TOOLS)objcopy --strip-debug $(call guest_library,$*,libstdc++.a) $(<D)/cpp.a
+	@$(GUEST_TOOLS)ar d $(<D)/cpp.a eh_term_handler.o
+	@$(GUEST_TOOLS)ar rs $(<D)/cpp.a $<
+	@mv $(<D)/cpp.a $@
 
 $(RUNTIME)/armlet.ld: $(GUEST)/armlet.ld
 	@install -D -m 644 $< $@
@@ -72,13 +79,17 @@ $(RUNTIME)/armlet.ld: $(GUEST)/armlet.ld
 $(RUNTIME)/include/%: $(GUEST)/include/%
 	@install -D -m 644 $< $@
 
+$(RUNTIME)/include/asm/unistd.h: $(GUEST)/tools/call_numbers.c libc-shim/host/linux/call_names.c
+	@mkdir -p $(@D) $(BUILD)/guest
+	@$(CC) $(COMPILE_FLAGS) -no-pie -o $(BUILD)/guest/call-numbers $^ $(LIBRARY_LIBS)
+	@$(BUILD)/guest/call-numbers > $@.new && mv $@.new $@
+
 $(RUNTIME)/armlet-guard.so: cli/toolchain/tools/guard.c cli/toolchain/guard.h
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(COMPILE_FLAGS) -O2 -fPIC -shared -o $@ $<
 
-RUNTIME_FILES := $(RUNTIME)/armlet.ld $(RUNTIME)/armlet-guard.so $(GUEST_CORES) \
-    $(patsubst $(GUEST)/%,$(RUNTIME)/%,$(wildcard $(GUEST)/include/*.h $(GUEST)/include/*/*.h))
+RUNTIME_FILES := $(RUNTIME)/armlet.ld $(RUNTIME)/armlet-guard.so $(GUEST_CORES) $(GUEST_HEADERS)
 ifneq ($(wildcard $(shell $(call guest_gcc,hard) -print-file-name=libstdc++.a 2>/dev/null)),)
 RUNTIME_FILES += $(GUEST_CONVENTIONS:%=$(RUNTIME)/%/cpp.a)
 endif

@@ -1,5 +1,4 @@
 /* Clocks and sleeping. */
-#define _POSIX_TIMERS 1
 #include "libc-shim/guest/shim.h"
 
 #include <sys/time.h>

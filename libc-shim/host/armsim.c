@@ -251,14 +251,16 @@ static bool is_text(uint32_t value)
 
 bool armsim_claims(Host *host, uint32_t number)
 {
-    enum { OLD_LINUX_BASE = 0x900000 };
+    enum { OLD_LINUX_BASE = 0x900000, LAST_LINUX_CALL = 511 };
     const Machine *m = host->m;
     const uint32_t *r = m->cpu.r;
     if (number >= OLD_LINUX_BASE)
         return false;
     /* Linux itself ignores the number, so some programs write one. */
+    if (number && m->cpu.thumb)
+        return is_known(number) || r[7] == 0 || r[7] > LAST_LINUX_CALL;
     if (number)
-        return is_known(number) || m->cpu.thumb || !follows_call_number(m);
+        return is_known(number) || !follows_call_number(m);
     if (m->cpu.thumb)
         return false;
     if (host->dialect == DIALECT_UNKNOWN)

@@ -65,6 +65,7 @@ static void complete_host_config(Session *session)
     host->argv = argv + (argv[0] && image_names_itself(session->image));
     host->sysroot = image_sysroot(session->image) ? image_sysroot(session->image) : host->sysroot;
     host->linux_program = image_runtime(session->image) == RUNTIME_LINUX;
+    host->picolibc_sees_end = image_getc_is_mended(session->image);
     host->heap_start = session->layout.heap_start;
     host->heap_end = session->layout.heap_end;
     host->stack_start = session->layout.stack_start;

@@ -107,6 +107,8 @@ Image *image_open(const char *path, const ImageOptions *options, GError **error)
     runtime_identify(image);
     if (image->runtime != RUNTIME_ARMLET)
         ownership_from_units(image);
+    if (image->owned->len == 0)
+        ownership_from_sections(image);
     if (!choose_entry(image, options->entry, error))
         return NULL;
     code_map_build(image);
@@ -182,6 +184,11 @@ uint32_t image_bias(const Image *image)
 const CodeMap *image_code(const Image *image)
 {
     return &image->code;
+}
+
+bool image_getc_is_mended(const Image *image)
+{
+    return image->getc_mask.end != 0;
 }
 
 bool image_names_itself(const Image *image)

@@ -53,6 +53,9 @@ const CodeMap *image_code(const Image *image);
  */
 bool image_names_itself(const Image *image);
 
+/* Whether it has picolibc's getc, loaded so that it can see the end of the input. */
+bool image_getc_is_mended(const Image *image);
+
 /* Where the user's program begins (main, _start or the like), plus 1 for Thumb. */
 uint32_t image_user_entry(const Image *image);
 

@@ -36,6 +36,8 @@ struct Image {
     uint32_t entry, user_entry; /* plus 1 for Thumb */
     uint32_t main;              /* likewise, or 0 */
     Extent exit;                /* _exit; may be empty */
+    Extent getc_mask;           /* see runtime.c; may be empty */
+    bool system_control;        /* it has Cortex-M code, though its profile is not M */
     uint32_t ram_end;           /* where its linker script puts the top of the stack, or 0 */
     GArray *owned;              /* of NoteRange: the user's code and data */
 
@@ -57,12 +59,13 @@ struct Image {
 /* Keeps one copy of a string for as long as the image is open. */
 const char *image_keep(Image *image, const char *string);
 
-/* runtime.c: fills in runtime, startup, main, exit and ram_end. */
+/* runtime.c: fills in runtime, startup, main, exit, getc_mask and ram_end. */
 void runtime_identify(Image *image);
 
 /* ownership.c: each fills in `owned`. The first is false if armlet did not build the program. */
 bool ownership_from_note(Image *image);
 void ownership_from_units(Image *image);
+void ownership_from_sections(Image *image);
 
 GArray *image_units(Image *image);
 SourceUnit *unit_at(Image *image, uint32_t address);

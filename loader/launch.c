@@ -115,7 +115,7 @@ static bool map_memory(Memory *memory, const Image *image, const LaunchOptions *
         if (extra->size && !mem_map(memory, extra->start, extra->size, READ_WRITE | PERMIT_EXECUTE,
                                     REGION_MAPPING))
             return false;
-    if (image->attributes.profile == PROFILE_M &&
+    if ((image->attributes.profile == PROFILE_M || image->system_control) &&
         !map_extent(memory, system_control, READ_WRITE, REGION_SYSTEM))
         return false;
 
@@ -124,6 +124,16 @@ static bool map_memory(Memory *memory, const Image *image, const LaunchOptions *
         return false;
     return image->runtime == RUNTIME_LINUX ? map_linux(memory, image, layout)
                                            : map_by_bytes(memory, &image->file);
+}
+
+static void remove_getc_mask(Memory *memory, Extent mask)
+{
+    static const uint32_t arm_nop = 0xe1a00000; /* mov r0, r0 */
+    static const uint16_t thumb_nop = 0x46c0;   /* mov r8, r8 */
+    if (mask.end - mask.start == sizeof arm_nop)
+        mem_poke(memory, mask.start, &arm_nop, sizeof arm_nop);
+    if (mask.end - mask.start == sizeof thumb_nop)
+        mem_poke(memory, mask.start, &thumb_nop, sizeof thumb_nop);
 }
 
 static Machine *create_with_window(MachineConfig config, uint32_t start, uint32_t end)
@@ -172,6 +182,7 @@ Machine *image_launch(Image *image, const MachineConfig *config, const LaunchOpt
         return NULL;
     }
 
+    remove_getc_mask(&m->memory, image->getc_mask);
     *layout = plan.layout;
     if (image->runtime == RUNTIME_LINUX && image->attributes.profile == PROFILE_A)
         cpu_set_status(&m->cpu, MODE_USER);

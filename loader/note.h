@@ -15,6 +15,7 @@ enum { NOTE_TYPE_PROGRAM = 0x41524d31 }; /* a new layout takes a new type */
 
 enum {
     NOTE_UNALIGNED = 1 << 0, /* the user's compiled code was built to make unaligned accesses */
+    NOTE_CORTEX_M = 1 << 1,  /* one of the user's files is for a Cortex-M */
 };
 
 typedef struct NoteHeader {

@@ -1,7 +1,8 @@
 /* Tells the user's own code from the library's.
  *
  * armlet's builds say so in a note. In any other program it is the compilation units whose source
- * is on disk: being assembly is not enough, since newlib and libgcc bring assembly of their own. */
+ * is on disk: being assembly is not enough, since newlib and libgcc bring assembly of their own.
+ * A program that no compiler had a part in is all the user's. */
 #include "loader/internal.h"
 
 #include <dwarf.h>
@@ -34,6 +35,7 @@ bool ownership_from_note(Image *image)
     memcpy(&header, descriptor, sizeof header);
     image->user_entry = header.user_entry;
     image->attributes.unaligned_access |= header.flags & NOTE_UNALIGNED;
+    image->system_control = header.flags & NOTE_CORTEX_M;
     NoteRange range;
     for (size_t at = sizeof header; at + sizeof range <= note.n_descsz; at += sizeof range) {
         memcpy(&range, descriptor + at, sizeof range);
@@ -163,6 +165,21 @@ static bool may_have_users_units(const ElfFile *file)
         any_strings = true;
     }
     return !any_strings && elf_file_section_data(file, ".debug_info");
+}
+
+/* Every compiler signs its work in .comment, so a program with labels and no signature came from
+ * `as` and `ld` alone. */
+void ownership_from_sections(Image *image)
+{
+    const ElfFile *file = &image->file;
+    if (!file->symbols.count || elf_file_section_data(file, ".comment") ||
+        elf_file_section_data(file, ".debug_info") || elf_file_section_data(file, ".init_array"))
+        return;
+    FOR_EACH (Section, section, file->sections)
+        if (section->permissions & PERMIT_EXECUTE)
+            add_range(image, section->address, (uint64_t)section->address + section->size,
+                      NOTE_HAND_CODE);
+    make_disjoint(image->owned);
 }
 
 void ownership_from_units(Image *image)

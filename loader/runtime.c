@@ -38,6 +38,24 @@ static bool is_failing_stub(const ElfFile *file, const Elf32_Sym *function)
     return false;
 }
 
+/* picolibc cuts the result of SYS_READC to a byte, so getchar could never return EOF. This finds
+ * the instruction that does it, which is left out when the program is loaded. */
+static Extent find_getc_mask(const ElfFile *file, const Elf32_Sym *function)
+{
+    uint32_t start = elf_symbol_address(file, function);
+    bool thumb = function->st_value & 1;
+    Insn insn;
+    for (uint32_t at = start; at - start < MIN(function->st_size, MAX_STUB_SIZE) &&
+                              decode_in_file(file, at, thumb, 0, &insn);
+         at += insn.size) {
+        bool masks = insn.op == OP_UXTB ||
+                     (insn.op == OP_AND && insn.operand == OPERAND_IMM && insn.imm == 0xff);
+        if (masks && insn.rd == 0 && insn.size == (thumb ? 2 : 4))
+            return (Extent){at, at + insn.size};
+    }
+    return (Extent){0, 0};
+}
+
 /* An untyped Thumb label has no Thumb bit, so the mapping symbol before it has to tell. */
 static uint32_t with_thumb_bit(const Image *image, const Elf32_Sym *label)
 {
@@ -78,6 +96,8 @@ static void read_landmarks(Image *image)
             image->startup = STARTUP_NEWLIB;
         else if (strcmp(name, "sys_semihost_get_cmdline") == 0)
             image->startup = STARTUP_PICOLIBC;
+        else if (strcmp(name, "sys_semihost_getc") == 0)
+            image->getc_mask = find_getc_mask(&image->file, entry);
         else if (names_stack_top(name, entry))
             note_stack_top(image, entry->st_value);
         else if (image->runtime == RUNTIME_SEMIHOSTING && strcmp(name, "_write") == 0 &&

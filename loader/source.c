@@ -1,6 +1,7 @@
 #include "loader/source.h"
 
 #include "loader/declarations.h"
+#include "loader/scan.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -78,6 +79,31 @@ SourceLine source_line(Image *image, const SourceUnit *unit, const char *file, u
     return (SourceLine){file, image->recent_line.path, number};
 }
 
+/* The assembler gives no line to an instruction that is written as a .word, so it is looked for
+ * below the last true instruction, which is at `start`. */
+static void find_encoded_line(Image *image, uint32_t start, uint32_t address, SourceLine *line)
+{
+    Insn insn;
+    if (!decode_in_file(&image->file, start, code_is_thumb(image, start), 0, &insn))
+        return;
+    g_autoptr(GRegex) form =
+        g_regex_new("^\\s*(?:[\\w.$]+:\\s*)*(?:\\.(?:(hword|short|2byte)|word|long|int|4byte)\\s"
+                    "([^@;/]+)|[@;#/]|$)",
+                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    const GPtrArray *lines = source_lines(image, line->path);
+    uint32_t end = start + insn.size;
+    for (unsigned number = line->number + 1; end <= address && number <= lines->len; number++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(form, lines->pdata[number - 1], 0, &match))
+            return;
+        g_auto(GStrv) groups = g_match_info_fetch_all(match);
+        g_auto(GStrv) values = g_strsplit(groups[1] ? groups[2] : "", ",", -1);
+        end += g_strv_length(values) * (groups[1] && *groups[1] ? 2 : 4);
+        if (end > address)
+            line->number = number;
+    }
+}
+
 bool line_of_instruction(Image *image, uint32_t address, SourceLine *line)
 {
     address &= ~1u;
@@ -88,6 +114,9 @@ bool line_of_instruction(Image *image, uint32_t address, SourceLine *line)
     if (!file || dwarf_lineno(row, &number) != 0 || number <= 0)
         return false;
     *line = source_line(image, unit, file, number);
+    Dwarf_Addr start;
+    if (unit->assembly && dwarf_lineaddr(row, &start) == 0 && start + image->file.bias != address)
+        find_encoded_line(image, start + image->file.bias, address, line);
     return true;
 }
 

@@ -2,9 +2,9 @@
 
 #include "cli/toolchain/assemble.h"
 #include "cli/toolchain/compile.h"
+#include "cli/toolchain/float_convention.h"
 #include "cli/toolchain/link.h"
 #include "cli/toolchain/object.h"
-#include "cli/toolchain/tool.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -115,28 +115,6 @@ static Object *make_object(Job *job, const char *name, FileKind kind)
                                                    : NULL;
 }
 
-/* Objects and compilers' listings say how they pass floating-point values. The rest of the program
- * and the library must agree, or it would link and then sqrt would return its argument. */
-static bool settle_float_convention(Job *job, Object *const *objects, size_t count)
-{
-    const char *flag = tool_flag_value(job->request->compiler_flags, "-mfloat-abi=");
-    const char *decider = flag ? "the flag -mfloat-abi" : NULL;
-    job->soft_float = flag ? strcmp(flag, "hard") != 0 : compile_targets_thumb1(job->request);
-    for (size_t i = 0; i < count; i++) {
-        if (!objects[i] || !objects[i]->attributes.floating_point)
-            continue;
-        bool soft = !objects[i]->attributes.vfp_arguments;
-        if (decider && soft != job->soft_float)
-            return job_report(job, SEVERITY_ERROR, (FileLine){objects[i]->name, 0},
-                              "compile every file with the same -mfloat-abi",
-                              "this file passes floating-point values in %s registers, unlike %s",
-                              soft ? "core" : "VFP", decider);
-        decider = objects[i]->name;
-        job->soft_float = soft;
-    }
-    return true;
-}
-
 static void make_objects(Job *job, GPtrArray *objects, bool compiled)
 {
     for (unsigned i = 0; i < objects->len && job->outcome != BUILD_BROKEN; i++) {
@@ -158,7 +136,7 @@ static bool make_all_objects(Job *job, GPtrArray *objects)
 {
     g_ptr_array_set_size(objects, (int)g_strv_length((char **)job->request->files));
     make_objects(job, objects, false);
-    if (settle_float_convention(job, (Object **)objects->pdata, objects->len))
+    if (float_convention_settle(job, (Object **)objects->pdata, objects->len))
         make_objects(job, objects, true);
     while (g_ptr_array_remove(objects, NULL))
         continue;

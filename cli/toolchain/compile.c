@@ -69,13 +69,3 @@ char *preprocess(Job *job, const InputFile *source)
     GString *text = input_read_bytes(job, result);
     return text ? g_string_free(text, FALSE) : NULL;
 }
-
-bool compile_targets_thumb1(const BuildRequest *request)
-{
-    const char *target = tool_flag_value(request->compiler_flags, "-mcpu=");
-    if (!target)
-        target = tool_flag_value(request->compiler_flags, "-march=");
-    return target && (matches("^(cortex-m(0|1|23)|armv6s?-m|armv8-m.base)", target) ||
-                      (tool_flag_value(request->compiler_flags, "-mthumb") &&
-                       matches("^(arm\\d|armv[4-6])", target)));
-}

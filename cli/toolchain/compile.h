@@ -8,7 +8,4 @@
 bool compile(Job *job, const char *name, const char *language, const char *object);
 char *preprocess(Job *job, const InputFile *source);
 
-/* Whether the flags ask for Thumb-1, which has no way to reach the VFP registers. */
-bool compile_targets_thumb1(const BuildRequest *request);
-
 #endif

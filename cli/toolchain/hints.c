@@ -83,8 +83,12 @@ static const struct {
     {"already defined", "", {NULL, "each label can be defined once in a file; rename one of them"}},
     {"does not support|not supported in|selected (processor|FPU)",
      "",
-     {NULL,
-      "the file's .cpu, .arch, .fpu or .thumb line rules this out; change or remove that line"}},
+     {NULL, "change or remove the .cpu, .arch, .fpu or .thumb line that rules this out; ARMv8's "
+            "additions need .arch armv8-a and .fpu neon-fp-armv8"}},
+    {"cannot honor width suffix",
+     "",
+     {NULL, "a Cortex-M0 has only Thumb's short forms: use r0 to r7, small constants, and the "
+            "forms that set the flags, such as movs and adds"}},
     {"unknown (cpu|arch|floating)", "", {NULL, "remove this line: armlet needs no such header"}},
     {"",
      STATEMENT "(mul|mla|[su]div)\\w*\\h.*[#]",
@@ -179,6 +183,8 @@ const char *hint_for_undefined(const InputFile *source, const char *name)
          needs_linux},
         {"^_(printf|scanf|puts|putchar|getchar|malloc|free|strlen)$",
          "the library's names have no leading underscore here, as they do on macOS"},
+        {"(?-i)^(PRINTF|SCANF|PUTS|PUTCHAR|GETCHAR|Printf|Scanf)$",
+         "capitals matter: the library's names are in lower case"},
         {"^__(ubsan|asan|gcov|gnu_mcount)",
          "build without -fsanitize, --coverage and -pg; armlet has --check and --profile"},
     };

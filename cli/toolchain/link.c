@@ -174,7 +174,7 @@ bool link_program(Job *job, const LinkInputs *inputs, const char *program)
         return false;
 
     names_type_routines(names, objects);
-    names_use_linux_time(names, objects);
+    names_use_linux_layouts(names, objects);
     g_autofree char *library = runtime_file(job, "library.a");
     if (needs_runtime(&link))
         names_keep_apart(names, objects, library);

@@ -127,11 +127,11 @@ void names_type_routines(const Names *names, const GPtrArray *objects)
     }
 }
 
-void names_use_linux_time(const Names *names, const GPtrArray *objects)
+void names_use_linux_layouts(const Names *names, const GPtrArray *objects)
 {
-    static const char *const functions[] = {
-        "time",      "gettimeofday", "clock_gettime", "clock",    "nanosleep",
-        "localtime", "gmtime",       "ctime",         "difftime", NULL};
+    static const char *const functions[] = {"time",      "gettimeofday", "clock_gettime", "clock",
+                                            "nanosleep", "localtime",    "gmtime",        "ctime",
+                                            "difftime",  "stat",         "fstat",         NULL};
     for (unsigned i = 0; i < objects->len; i++) {
         const Object *object = objects->pdata[i];
         for (unsigned s = 0; object->for_linux && s < object->edit->symbols->len; s++) {

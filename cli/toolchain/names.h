@@ -20,8 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
  * switches between the instruction sets only for those that have one. */
 void names_type_routines(const Names *names, const GPtrArray *objects);
 
-/* Sends assembly's calls of time, nanosleep and the like to those with Linux's one-word time_t. */
-void names_use_linux_time(const Names *names, const GPtrArray *objects);
+/* Sends assembly's calls of time, stat and the like to those that lay data out as Linux does. */
+void names_use_linux_layouts(const Names *names, const GPtrArray *objects);
 
 /* Puts MARKER_OWN before each name that the user and this archive both define. A student's
  * strlen would otherwise replace the one that the library's own routines rely on. */

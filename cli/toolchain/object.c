@@ -73,6 +73,13 @@ static void read_sections(Object *object, Maker maker)
 Object *object_open(Job *job, const char *name, const char *path, Maker maker)
 {
     ElfEdit *edit = elf_edit_open(path, ET_REL);
+    g_autoptr(ElfEdit) linked = edit ? NULL : elf_edit_open(path, ET_EXEC);
+    if (linked) {
+        job_report(job, SEVERITY_ERROR, (FileLine){name, 0},
+                   "rename it, to end in .elf for example, and give it to armlet by itself",
+                   "this is a whole program, though its name is that of an object file");
+        return NULL;
+    }
     if (!edit) {
         job_report(job, SEVERITY_ERROR, (FileLine){name, 0},
                    maker == MADE_ELSEWHERE

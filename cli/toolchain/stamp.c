@@ -102,6 +102,8 @@ bool stamp_program(Job *job, const GPtrArray *objects, const Names *names, const
         const Object *object = objects->pdata[i];
         if (!object->hand_written && object->attributes.unaligned_access)
             stamp.header.flags |= NOTE_UNALIGNED;
+        if (object->attributes.profile == PROFILE_M)
+            stamp.header.flags |= NOTE_CORTEX_M;
     }
     g_autoptr(GByteArray) note = note_of(&stamp);
     elf_edit_add_section(edit, NOTE_SECTION, SHT_NOTE, note->data, note->len);

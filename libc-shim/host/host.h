@@ -38,6 +38,7 @@ typedef struct HostConfig {
     char *const *allowed_directories; /* others that it may use; may be NULL */
     const char *sysroot;              /* read-only, and tried first for absolute paths */
     bool linux_program;
+    bool picolibc_sees_end; /* the whole result of SYS_READC reaches its getc */
     uint32_t heap_start, heap_end, stack_start, stack_end, initial_sp;
     bool repeatable; /* fixed clocks and random bytes, and host work is charged as instructions */
     HostLimits limits;

@@ -85,21 +85,26 @@ static Result sys_read(Host *host, const uint32_t *block)
     return bytes_left(host, input_read(host, block[0], block[1], block[2]), block[2]);
 }
 
-/* The specification gives it no way to report the end, and picolibc takes -1 for the byte 0xff. */
+/* The specification gives it no way to report the end. picolibc takes -1 for the byte 0xff, unless
+ * the loader could mend it. */
 static Result sys_readc(Host *host, const uint32_t *r1 G_GNUC_UNUSED)
 {
+    enum { PICOLIBC_END = -2 }; /* _FDEV_EOF */
     Result byte = input_read_byte(host, 0);
     if (byte != INPUT_END) {
         host->reads_past_end = 0;
         return byte;
     }
+    if (host->config.picolibc_sees_end)
+        return (uint32_t)PICOLIBC_END;
     if (++host->reads_past_end < READS_PAST_END_LIMIT)
         return UINT32_MAX;
-    return host_stop(host, STOP_HOST_LIMIT,
-                     "picolibc's getchar never returns EOF: end the input with a marker, or give "
-                     "armlet the source files",
-                     "the program keeps reading after its input has ended, which semihosting's "
-                     "SYS_READC cannot tell it");
+    return host_stop(
+        host, STOP_HOST_LIMIT,
+        "this library's getchar never returns EOF: end the input with a marker, or give "
+        "armlet the source files",
+        "the program keeps reading after its input has ended, which semihosting's "
+        "SYS_READC cannot tell it");
 }
 
 static Result sys_iserror(Host *host G_GNUC_UNUSED, const uint32_t *block)

@@ -42,6 +42,17 @@ def errors_of(folder, *words, **options):
         ("mov r0, #\u20131", "dash"),
         ("AREA demo, CODE, READONLY", "armasm"),
         ("stp x29, x30, [sp, #-16]!", "AArch64"),
+        ("table DEFW 1", "armasm"),
+        ("define(total, r4)", "m4"),
+        ("mov r1, #2 # the count", "use @"),
+        ("mov r0, #LIMIT", ".equ"),
+        ("ldr sp, =stack_top", "linker script"),
+        ("bl digitalWrite", "no peripherals"),
+        ("bl pthread_create", "one thread"),
+        ("bl opendir", "arm-linux-gnueabihf-gcc"),
+        ("bl _printf", "underscore"),
+        ("bl PRINTF", "lower case"),
+        (".bss; .word 5", ".data"),
         ("movl $1, %eax", "x86"),
     ],
 )
@@ -88,6 +99,32 @@ def test_names_across_files(folder):
     )
     assert errors_of(folder, "a.s", "d.c").startswith("d.c:4: error: absent is not defined")
     assert "no main" in errors_of(folder, "d.c")
+
+
+@pytest.mark.parametrize(
+    "name, source, line, words",
+    [
+        ("p.s", "#define N 5\nmain: mov r0, #N\n", 2, "end in .S"),
+        ("p.s", "#define N 5\nmain: ldr r0, =N\n", 2, "end in .S"),
+        ("p.s", "  MOV R0, #5\nloop SUBS R0, R0, #1\n  END\n", 3, "armasm"),
+        ("p.s", ".text\nmain: nop\n  end\n", 3, "colon"),
+        ("p.s", '.include "absent.s"\nmain: mov r0, #FROM_THERE\n', 1, "absent.s"),
+        ("p.s", ".text\nmain:\n.data\nmov r0, #1\n", 2, "no instructions after it"),
+        ("p.c", "#include <wiringPi.h>\n", 1, "no peripherals"),
+        ("p.c", "#include <sys/ioctl.h>\n", 1, "arm-linux-gnueabihf-gcc"),
+    ],
+)
+def test_one_error_names_the_cause(folder, name, source, line, words):
+    errors = errors_of(folder, folder.write(name, source))
+    assert errors.startswith(f"{name}:{line}:") and errors.count("error: ") == 1
+    assert words in errors
+
+
+def test_a_whole_program_is_no_object_and_takes_no_flags(folder):
+    folder.armlet("build", folder.write("p.s", "main: bx lr\n"), "-o", "p", check=True)
+    assert "p -- -f" in errors_of(folder, "p", "-f")
+    (folder.path / "p").rename(folder.path / "p.o")
+    assert "whole program" in errors_of(folder, "p.o")
 
 
 def test_compiler_errors(folder):

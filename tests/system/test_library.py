@@ -181,6 +181,15 @@ def test_stock_libraries_reach_the_console_and_files(folder, flags):
     assert (done.stdout, done.stderr, done.returncode) == ("n42 0 1", "", 41)
 
 
+@pytest.mark.parametrize("target", ["-marm", "-mcpu=cortex-m0", "-mcpu=cortex-m4"])
+def test_picolibc_sees_the_end_of_the_input(folder, target):
+    body = 'int n = 0; while (getchar() != EOF) n++; printf("%d %d", n, !!feof(stdin));'
+    flags = "--specs=picolibc.specs --oslib=semihost --crt0=semihost".split()
+    folder.command("arm-none-eabi-gcc", *flags, target, folder.write("p.c", c_main(body)))
+    done = folder.armlet("run", "a.out", stdin=b"a\xffb")
+    assert (done.stdout, done.stderr, done.returncode) == ("3 1", "", 0)
+
+
 NUMBER = 'f: .asciz "%d"'
 STRING = 'f: .asciz "%s"'
 REAL = 'f: .asciz "%.1f"'

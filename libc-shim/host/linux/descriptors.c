@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <unistd.h>
 
 enum { MOST_PIECES = 1024 };
 
@@ -15,14 +16,24 @@ typedef struct Piece {
     uint32_t address, size;
 } Piece;
 
+/* A terminal's three descriptors each go both ways, so assembly that mixes up 0 and 1 works. */
+static uint32_t console_stream(const Host *host, uint32_t descriptor, bool reading)
+{
+    const File *file = descriptor <= STDERR_FILENO ? file_at(host, descriptor) : NULL;
+    bool wrong_way = file && file->kind == FILE_CONSOLE && file->readable != reading;
+    if (!wrong_way || !host_serves_hand(host))
+        return descriptor;
+    return reading ? STDIN_FILENO : STDOUT_FILENO;
+}
+
 Result linux_read(Host *host, const uint32_t *a)
 {
-    return input_read(host, a[0], a[1], a[2]);
+    return input_read(host, console_stream(host, a[0], true), a[1], a[2]);
 }
 
 Result linux_write(Host *host, const uint32_t *a)
 {
-    return output_write(host, a[0], a[1], a[2]);
+    return output_write(host, console_stream(host, a[0], false), a[1], a[2]);
 }
 
 Result linux_close(Host *host, const uint32_t *a)

@@ -5,6 +5,7 @@
 enum {
     SMALL_NUMBER = 0x8000, /* below the usual start of a program */
     NEARBY = 0x10000,      /* an overrun lands within this of what it overran */
+    FAR = 64 << 20,
     DEEP_RECURSION = 100,
 };
 
@@ -224,6 +225,12 @@ static void explain_stack_overflow(Report *r)
         if (memory->regions[i].kind == REGION_STACK)
             size += memory->regions[i].last - memory->regions[i].start + 1;
     size_t depth = call_stack_depth(&r->m->calls);
+    /* Pushes leave the stack a little at a time; only a new value takes sp this far. */
+    if (report_is_hand_written(r) && r->m->calls.frames->sp - r->m->cpu.r[REG_SP] > size + FAR) {
+        headline_access(r, "where nothing is mapped");
+        explain_own_stack(r);
+        return;
+    }
     report_headline(r, "stack overflow: all %s of the stack are in use", name_of_size(size).text);
     if (depth >= DEEP_RECURSION) {
         report_detail(r, "%s%s calls have not returned", r->m->calls.lossy ? "over " : "",

@@ -63,8 +63,11 @@ static const Complaint *complained_of(const Attempt *tried, const char *pattern)
     return NULL;
 }
 
-static void retry_in_unified_syntax(const Assembly *assembly, Attempt *best)
+/* If the file fails as it is, whichever has fewer errors: that, or unified syntax. */
+static void try_unified_syntax(const Assembly *assembly, Attempt *best)
 {
+    if (best->result != TOOL_FAILED)
+        return;
     bool thumb =
         complained_of(best, "Thumb-only|support ARM opcodes|`(cbn?z|tb[bh]|orn)\\b.*in ARM mode");
     if (!thumb && input_search(assembly->source, "(?i)^\\h*\\.syntax\\b"))
@@ -174,17 +177,18 @@ bool assemble(Job *job, const char *name, const char *object)
     if (best.result == TOOL_FAILED && report_other_language(job, source))
         return false;
 
+    /* This comes first, or a line of two statements would lose one for want of a .syntax. */
+    try_unified_syntax(&assembly, &best);
     FileLine comment = {0};
     if (best.result == TOOL_FAILED && !semicolons_settle(job, best.complaints, &comment))
         return false;
     if (comment.file) {
         attempt_clear(&best);
         best = attempt(&assembly, "");
+        try_unified_syntax(&assembly, &best);
     }
     if (report_open_string(job, &best))
         return false;
-    if (best.result == TOOL_FAILED)
-        retry_in_unified_syntax(&assembly, &best);
 
     if (best.result != TOOL_STOPPED)
         report_attempt(&assembly, &best);

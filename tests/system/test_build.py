@@ -393,7 +393,7 @@ def test_runtime_is_found_under_a_prefix_with_a_space(folder):
     done = folder.command(prefix / "bin/armlet", "run", "p.s")
     assert done.returncode == 125 and "guest runtime" in done.stderr
 
-    ignore = shutil.ignore_patterns("cpp.a", "softfp")
+    ignore = shutil.ignore_patterns("cpp.a")
     shutil.copytree(ARMLET.parent / "lib", prefix / "lib", ignore=ignore)
     folder.write("cases/one.out", "hello\n")
     assert folder.command(prefix / "bin/armlet", "run", "p.s").stdout == "hello\n"

@@ -52,7 +52,6 @@ def errors_of(folder, *words, **options):
         ("bl opendir", "arm-linux-gnueabihf-gcc"),
         ("bl _printf", "underscore"),
         ("bl PRINTF", "lower case"),
-        (".bss; .word 5", ".data"),
         ("movl $1, %eax", "x86"),
     ],
 )
@@ -110,6 +109,7 @@ def test_names_across_files(folder):
         ("p.s", ".text\nmain: nop\n  end\n", 3, "colon"),
         ("p.s", '.include "absent.s"\nmain: mov r0, #FROM_THERE\n', 1, "absent.s"),
         ("p.s", ".text\nmain:\n.data\nmov r0, #1\n", 2, "no instructions after it"),
+        ("p.s", "main: nop\n.bss\n.word 5\n", 3, ".data"),
         ("p.c", "#include <wiringPi.h>\n", 1, "no peripherals"),
         ("p.c", "#include <sys/ioctl.h>\n", 1, "arm-linux-gnueabihf-gcc"),
     ],

@@ -86,11 +86,6 @@ static void explain_not_code(Report *r)
     else if (stop->address == HOST_JUNK)
         report_hint(
             r, "library calls change r0-r3 and r12: keep the address in one of r4-r11, or push it");
-    else if (by_register && label && label->code && label->thumb && !(stop->address & 1))
-        report_hint(r,
-                    "%s is Thumb code, so its address needs bit 0 set: put .thumb_func before "
-                    "its label",
-                    label->name);
     else if (returning && !call_stack_depth(&r->m->calls))
         report_hint(r, "nothing called %s, so it cannot return: end it with an exit call",
                     r->routine.text);

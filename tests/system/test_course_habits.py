@@ -143,14 +143,9 @@ def test_uncaught_exception_is_named_at_the_users_line(folder):
     "source",
     [
         "main: nop\n.word 0xe1a00000, 0xe1a00000\n@ nothing\n.word 0xe7f000f0\nbx lr\n",
-        ".thumb\nmain: nop\n.hword 0x46c0\nbad: .hword 0xde00\nbx lr\n",
+        ".thumb\nmain: nop\n.hword 0x46c0\n.hword 0xde00\nbx lr\n",
     ],
 )
 def test_instruction_written_as_data_has_its_own_line(folder, source):
     status, _, errors = run(folder, source)
     assert status == 132 and errors.startswith("p.s:4: error: undefined instruction")
-
-
-def test_thumb_label_called_through_a_register(folder):
-    source = ".thumb\nmain: push {lr}\nldr r3, =f\nblx r3\npop {pc}\nnop\nf: bx lr\n"
-    assert "put .thumb_func before" in run(folder, source)[2]

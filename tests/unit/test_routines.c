@@ -196,10 +196,12 @@ END_TEST
 
 START_TEST(routines_have_names_without_debug_information)
 {
-    g_autoptr(Linked) linked = linked_build("arm-none-eabi-gcc -nostdlib", "p.s", programs[0]);
+    bool compiled = _i;
+    g_autofree char *source = g_strconcat(compiled ? ".ident \"cc\"\n" : "", programs[0], NULL);
+    g_autoptr(Linked) linked = linked_build("arm-none-eabi-gcc -nostdlib", "p.s", source);
     Image *image = linked_open(linked);
     uint32_t label = symbol_named(image, "done")->address;
-    ck_assert_int_eq(code_kind(image_code(image), label), CODE_LIBRARY);
+    ck_assert_int_eq(code_kind(image_code(image), label), compiled ? CODE_LIBRARY : CODE_HAND);
     ck_assert_str_eq(symbol_routine_at(image, label)->name, "f");
     ck_assert(!line_of_instruction(image, label, &(SourceLine){0}));
 }
@@ -260,7 +262,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_instruction_is_in_its_routine, 0, G_N_ELEMENTS(programs));
     tcase_add_test(tests, a_waiver_covers_every_part_of_one_routine);
     tcase_add_loop_test(tests, library_routines_keep_their_results, 0, G_N_ELEMENTS(compilers));
-    tcase_add_test(tests, routines_have_names_without_debug_information);
+    tcase_add_loop_test(tests, routines_have_names_without_debug_information, 0, 2);
     tcase_add_test(tests, labels_have_their_lines);
     tcase_add_test(tests, no_source_is_read_from_outside_the_allowed_folder);
 }

@@ -38,7 +38,7 @@ static void explain_bad_return(Report *r, const char *because)
         report_detail(r, "it returns to %s", describe_value(r, stop->address).text);
     if (code_kind(&r->m->config.code, stop->expected) != CODE_LIBRARY)
         report_detail(r, "it should return to %s", describe_value(r, stop->expected).text);
-    if (stop->value || stop->reason == STOP_RETURN_ELSEWHERE)
+    if ((stop->value && call_stack_depth(&r->m->calls)) || stop->reason == STOP_RETURN_ELSEWHERE)
         detail_sp(r, (int32_t)stop->value);
 }
 
@@ -109,9 +109,23 @@ static void explain_running_off(Report *r)
         report_hint(r, "the program ends here; to end it properly, add mov r7, #1 and svc #0");
 }
 
+/* Whether this return is in the very routine that the lost call went to, a second time. */
+static bool ran_into_routine(const Report *r)
+{
+    Insn call = report_origin(r);
+    const Symbol *here = symbol_routine_at(r->image, r->place.address);
+    return call.op == OP_BL && here == symbol_routine_at(r->image, call.imm & ~1u) &&
+           here != symbol_routine_at(r->image, r->stop->origin);
+}
+
 static void hint_lost_lr(Report *r)
 {
-    if (r->stop->callee)
+    Phrase caller = name_of_routine(r->image, r->stop->origin);
+    if (ran_into_routine(r))
+        report_hint(r, "%s ran on into %s after calling it: end %s with %s", caller.text,
+                    r->routine.text, caller.text,
+                    call_stack_depth(&r->m->calls) ? "a return" : "an exit call or b .");
+    else if (r->stop->callee)
         report_hint(r, "b %s returns to wherever lr points: restore lr first, or write bl %s",
                     r->callee.text, r->callee.text);
     else if ((int32_t)r->stop->value < 0)
@@ -184,10 +198,14 @@ bool explain_jump(Report *r)
     case STOP_RETURN_ELSEWHERE:
         explain_bad_return(r, "");
         report_note(r, stop->origin, "lr got its value here");
-        report_hint(
-            r,
-            "lr holds the return address: if %s must change it, push it first and pop it into pc",
-            r->routine.text);
+        if (report_origin(r).rn == REG_SP)
+            report_hint(r, "this is not the word in which lr was saved: check the offset, and pop "
+                           "in the opposite order to the pushes");
+        else
+            report_hint(r,
+                        "lr holds the return address: if %s must change it, push it first and pop "
+                        "it into pc",
+                        r->routine.text);
         return true;
     case STOP_SP_CHANGED:
         report_headline(r, "%s when %s returns", sp_error((int32_t)stop->value).text,

@@ -3,6 +3,7 @@
  * where the user's code leaves off and resumes. */
 #include "cli/explain/code.h"
 #include "cli/watch/watch.h"
+#include "libc-shim/host/heap.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,8 @@ typedef struct Call {
 
 typedef struct CallTracer {
     Image *image;
+    const Machine *m;
+    const Host *host;
     GArray *open;          /* of Call */
     GHashTable *arguments; /* for each routine, 1 more than how many it takes */
     Text out;
@@ -26,6 +29,8 @@ static void *start(const Session *session, bool colour)
 {
     CallTracer *t = g_new0(CallTracer, 1);
     t->image = session->image;
+    t->m = session->machine;
+    t->host = session->host;
     t->open = g_array_new(FALSE, FALSE, sizeof(Call));
     t->arguments = g_hash_table_new(NULL, NULL);
     t->out = (Text){g_string_new(NULL), colour};
@@ -59,10 +64,21 @@ static unsigned arguments_of(CallTracer *t, const Machine *m, uint32_t entry)
     return GPOINTER_TO_UINT(g_hash_table_lookup(t->arguments, key)) - 1;
 }
 
+/* A block from malloc lies low enough to be taken for a number. */
+static Phrase name_of_number(const CallTracer *t, uint32_t value)
+{
+    const Region *region = mem_region(&t->m->memory, value);
+    HeapBlock block;
+    if (region && region->kind == REGION_HEAP && heap_find_block(t->host, value, &block) &&
+        block.start == value)
+        return phrase("0x%08x", value);
+    return name_of_value(t->image, value);
+}
+
 /* A string with no label, such as a literal in C, is shown as its text. */
 static Phrase name_of_argument(const CallTracer *t, const Machine *m, uint32_t value)
 {
-    Phrase name = name_of_value(t->image, value);
+    Phrase name = name_of_number(t, value);
     char text[LONGEST_STRING + 1] = "";
     if (!g_ascii_isdigit(*name.text) || code_kind(&m->config.code, value) == CODE_HAND ||
         !mem_peek(&m->memory, value, text, LONGEST_STRING))
@@ -120,9 +136,12 @@ static void close_call(CallTracer *t, uint32_t pc, const Cpu *cpu)
     g_array_set_size(t->open, t->open->len - 1);
     begin_line(t);
     Phrase name = name_of_routine(t->image, call.entry);
-    if (pc == call.return_address)
+    if (pc == call.return_address && returns_remainder(t->m, call.entry))
+        text_add_styled(&t->out, STYLE_GREEN, "%s returns %d, remainder %d", name.text,
+                        (int32_t)cpu->r[0], (int32_t)cpu->r[1]);
+    else if (pc == call.return_address)
         text_add_styled(&t->out, STYLE_GREEN, "%s returns %s", name.text,
-                        name_of_value(t->image, cpu->r[0]).text);
+                        name_of_number(t, cpu->r[0]).text);
     else
         text_add_styled(&t->out, STYLE_DIM, "%s is left", name.text);
     end_line(t);
@@ -140,7 +159,8 @@ static void arrive_from_library(CallTracer *t, const Machine *m, const Executed 
 {
     const Cpu *before = what->before;
     if (innermost(t) && innermost(t)->return_address == what->address) {
-        close_call(t, what->address, before);
+        /* A tail call shares its frame with the routine that made it. */
+        close_deeper_than(t, innermost(t)->depth - 1, what->address, before);
         return;
     }
     uint32_t lr = before->r[REG_LR] & ~1u;
@@ -166,6 +186,8 @@ static void executed(void *state, const Machine *m, const Executed *what)
         close_deeper_than(t, depth - 1, 0, &m->cpu);
         Call call = {t->next, m->calls.top->return_address & ~1u, depth};
         open_call(t, m, call, &m->cpu, what->address);
+    } else if (library_call_made(m, what) && depth > 0) {
+        open_call(t, m, (Call){t->next, m->cpu.r[REG_LR] & ~1u, depth}, &m->cpu, what->address);
     } else {
         close_deeper_than(t, depth, t->next, &m->cpu);
     }

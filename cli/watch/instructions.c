@@ -17,6 +17,7 @@ typedef struct Known {
 
 typedef struct Tracer {
     Image *image;
+    const Machine *m;
     GHashTable *known; /* by address */
     Text out;
     SourceLine line;                        /* of the last instruction, */
@@ -38,6 +39,7 @@ static void *start(const Session *session, bool colour)
 {
     Tracer *t = g_new0(Tracer, 1);
     t->image = session->image;
+    t->m = session->machine;
     t->known = g_hash_table_new_full(NULL, NULL, NULL, known_free);
     t->out = (Text){g_string_new(NULL), colour};
     return t;
@@ -110,8 +112,12 @@ static Phrase show_value(const Tracer *t, uint32_t value)
 {
     if (value < 10)
         return (Phrase){{(char)('0' + value)}};
-    if (label_pointed_to(t->image, value))
+    bool return_address = value == t->m->calls.top->return_address;
+    if (label_pointed_to(t->image, value) || (return_address && symbol_at(t->image, value)))
         return phrase("0x%x (%s)", value, name_of_address(t->image, value).text);
+    const Region *region = mem_region(&t->m->memory, value);
+    if (region && region->kind == REGION_STACK)
+        return phrase("0x%x", value);
     return phrase("0x%x (%d)", value, (int32_t)value);
 }
 
@@ -174,9 +180,12 @@ static void end_line(Tracer *t)
 static void follow_library(Tracer *t, const Executed *what)
 {
     if (t->library_entry && what->address == t->library_return) {
-        text_add_styled(&t->out, STYLE_DIM, "%*s (%s returns r0 = %s)", t->position_width, "",
+        Phrase second = {""};
+        if (returns_remainder(t->m, t->library_entry))
+            second = phrase(", r1 = %s", show_value(t, what->before->r[1]).text);
+        text_add_styled(&t->out, STYLE_DIM, "%*s (%s returns r0 = %s%s)", t->position_width, "",
                         name_of_routine(t->image, t->library_entry).text,
-                        show_value(t, what->before->r[0]).text);
+                        show_value(t, what->before->r[0]).text, second.text);
         end_line(t);
         t->library_entry = 0;
     }
@@ -206,9 +215,10 @@ static void executed(void *state, const Machine *m, const Executed *what)
         add_stores(t, m, what);
     end_line(t);
 
-    if (made_a_call(m, what) && code_kind(&m->config.code, m->cpu.r[REG_PC]) == CODE_LIBRARY) {
-        t->library_entry = m->calls.top->entry;
-        t->library_return = m->calls.top->return_address & ~1u;
+    const Frame *call = library_call_made(m, what);
+    if (call) {
+        t->library_entry = call->entry;
+        t->library_return = call->return_address & ~1u;
     }
 }
 

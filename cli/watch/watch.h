@@ -4,6 +4,7 @@
 #define CLI_WATCH_WATCH_H
 
 #include "cli/session.h"
+#include "sim/checks/checks.h"
 
 typedef struct Watcher {
     void *(*start)(const Session *session, bool colour);
@@ -21,6 +22,22 @@ static inline bool made_a_call(const Machine *m, const Executed *what)
     const Frame *top = m->calls.top;
     return m->cpu.r[REG_PC] == (top->entry & ~1u) && top != m->calls.frames && what->passed &&
            frame_call(top) == what->address;
+}
+
+/* The call that it made into the library, a tail call included, or NULL. */
+static inline const Frame *library_call_made(const Machine *m, const Executed *what)
+{
+    if (code_kind(&m->config.code, m->cpu.r[REG_PC]) != CODE_LIBRARY)
+        return NULL;
+    const Frame *tail = check_tail_call_of(m, m->calls.top);
+    return made_a_call(m, what) ? m->calls.top : tail && tail->call == what->address ? tail : NULL;
+}
+
+/* Whether a library routine is a division that leaves its remainder in r1. */
+static inline bool returns_remainder(const Machine *m, uint32_t entry)
+{
+    const Routine *routine = code_routine(&m->config.code, entry);
+    return routine && routine->role == ROLE_DIVIDE && !(routine->scratch & 1u << 1);
 }
 
 #endif

@@ -41,6 +41,12 @@ static bool is_conditional(const Machine *m, uint32_t end, const Insn *insn)
            (end & 1 && decode_before(m, end - insn->size, &before) && before.op == OP_IT);
 }
 
+static bool follows_call(const Machine *m, uint32_t address)
+{
+    Insn before;
+    return decode_before(m, address, &before) && is_call_instruction(&before);
+}
+
 /* A routine has a return or a jump before it, while a label has code that runs into it. */
 static bool is_run_into(const Machine *m, uint32_t address)
 {
@@ -141,10 +147,8 @@ static bool leads_back_here(const Machine *m, uint32_t address)
  * which no frame was made. */
 static bool is_own_linkage(const Machine *m, const Frame *frame, uint32_t target)
 {
-    Insn before;
     return is_label(m, target) && !m->progress.checks.link_set && !is_smashed(m, frame) &&
-           !(decode_before(m, target, &before) && is_call_instruction(&before)) &&
-           !leads_back_here(m, target);
+           !follows_call(m, target) && !leads_back_here(m, target);
 }
 
 /* The last write to lr before the routine used it: at this return, or when it saved it. */
@@ -167,6 +171,15 @@ static const Visit *link_source(const Machine *m, const Trail *trail)
     return pops ? NULL : write;
 }
 
+/* The address of the instruction that ends at a return address, or 0 if it has not run. */
+static uint32_t call_before(const Trail *trail, uint32_t target)
+{
+    for (size_t i = 0; i < trail->count; i++)
+        if (trail->visits[i].address + trail->visits[i].insn.size == (target & ~1u))
+            return trail->visits[i].address;
+    return 0;
+}
+
 static Stop diagnose(const Machine *m, const Frame *frame, const Trail *trail, uint32_t target)
 {
     const Visit *source = link_source(m, trail);
@@ -182,10 +195,15 @@ static Stop diagnose(const Machine *m, const Frame *frame, const Trail *trail, u
         finding.reason = STOP_RETURN_LOST_LR;
     } else if (difference != 0) {
         finding.reason = STOP_RETURN_UNBALANCED;
-        finding.origin = stack_slots_unmatched(trail, difference);
+        finding.origin = stack_slots_unmatched(m, trail, difference);
     } else if (is_smashed(m, frame)) {
         finding.reason = STOP_RETURN_SMASHED;
         finding.origin = m->progress.checks.smash.pc;
+    } else if (source && !insn_addresses_stack(&source->insn) && leads_back_here(m, target) &&
+               follows_call(m, target)) {
+        /* It was kept in a variable that the callee uses too. */
+        finding.reason = STOP_RETURN_LOST_LR;
+        finding.origin = call_before(trail, target);
     }
     return finding;
 }
@@ -236,6 +254,22 @@ static bool check_stray(Machine *m, Jump *planned, uint32_t target)
     return check_report(m, finding);
 }
 
+/* Nothing called the entry point, but it may run on into a routine that it has just called. */
+static bool check_without_caller(Machine *m, uint32_t target)
+{
+    if (m->calls.lossy || !follows_call(m, target) ||
+        !check_applies(m, CHECK_RETURN, step_address(m)))
+        return true;
+    Trail trail = trail_of(m, m->calls.top);
+    Stop finding = diagnose(m, m->calls.top, &trail, target);
+    bool own_call = finding.origin == call_before(&trail, target);
+    free(trail.visits);
+    if (finding.reason == STOP_RETURN_LOST_LR && own_call)
+        return check_report(m, finding);
+    check_found_nothing(m, CHECK_RETURN, step_address(m));
+    return true;
+}
+
 static bool is_checked(const Frame *frame)
 {
     return (frame->flags & (FRAME_HAND | FRAME_UNCHECKED)) == FRAME_HAND;
@@ -244,6 +278,8 @@ static bool is_checked(const Frame *frame)
 bool return_check(Machine *m, Jump *planned, uint32_t target)
 {
     const Frame *frame = planned->frame;
+    if (m->calls.top == m->calls.frames)
+        return check_without_caller(m, target);
     if (planned->kind != JUMP_RETURN || frame->return_address != target || !may_skip_to(m, frame))
         return !is_checked(m->calls.top) || check_stray(m, planned, target);
     return !is_checked(frame) || check_convention(m, frame);

@@ -137,20 +137,47 @@ static uint32_t unmatched_from(const Trail *trail, size_t first, int32_t differe
     return 0;
 }
 
-uint32_t stack_slots_unmatched(const Trail *trail, int32_t difference)
+/* The latest instruction that set sp from some other register, or 0. */
+static uint32_t last_reset(const Trail *trail)
 {
-    uint32_t address = unmatched_from(trail, trail->first_recent, difference);
+    for (size_t i = trail->count; i-- > trail->first_recent;) {
+        const Insn *insn = &trail->visits[i].insn;
+        if (insn_writes(insn) & 1u << REG_SP && !sp_movement(insn))
+            return trail->visits[i].address;
+    }
+    return 0;
+}
+
+static uint32_t own_imbalance(const Trail *trail, int32_t difference)
+{
+    uint32_t address = last_reset(trail);
+    if (!address)
+        address = unmatched_from(trail, trail->first_recent, difference);
     return address ? address : unmatched_from(trail, 0, difference);
+}
+
+uint32_t stack_slots_unmatched(const Machine *m, const Trail *trail, int32_t difference)
+{
+    const Leak *leak = &m->progress.checks.leak;
+    uint32_t address = own_imbalance(trail, difference);
+    return !address && leak->difference == difference ? leak->pc : address;
 }
 
 bool stack_slots_check_return(Machine *m, const Frame *frame, const Trail *trail)
 {
+    Leak *leak = &m->progress.checks.leak;
     int32_t difference = (int32_t)(m->cpu.r[REG_SP] - frame->sp);
-    if (trail_last_write(trail, 1u << REG_SP, UINT64_MAX))
-        return check_report(m, (Stop){.reason = STOP_SP_CHANGED,
-                                      .address = frame->return_address,
-                                      .value = (uint32_t)difference,
-                                      .origin = stack_slots_unmatched(trail, difference)});
-    check_found_nothing(m, CHECK_STACK_BALANCE, step_address(m));
+    uint32_t origin = own_imbalance(trail, difference);
+    if (!origin &&
+        (leak->difference == difference || !trail_last_write(trail, 1u << REG_SP, UINT64_MAX))) {
+        check_found_nothing(m, CHECK_STACK_BALANCE, step_address(m));
+        return true;
+    }
+    if (!check_report(m, (Stop){.reason = STOP_SP_CHANGED,
+                                .address = frame->return_address,
+                                .value = (uint32_t)difference,
+                                .origin = origin}))
+        return false;
+    *leak = (Leak){origin, difference};
     return true;
 }

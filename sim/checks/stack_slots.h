@@ -38,7 +38,7 @@ bool stack_slots_check_load(Machine *m);
 /* For a return with sp not as it was at the call. */
 bool stack_slots_check_return(Machine *m, const Frame *frame, const Trail *trail);
 
-/* The push or pop that has no partner, or 0. */
-uint32_t stack_slots_unmatched(const Trail *trail, int32_t difference);
+/* The push or pop that has no partner, or whatever else left sp this far out; 0 if unknown. */
+uint32_t stack_slots_unmatched(const Machine *m, const Trail *trail, int32_t difference);
 
 #endif

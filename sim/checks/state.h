@@ -24,12 +24,19 @@ typedef struct Smash {
     uint32_t pc, address, return_address;
 } Smash;
 
+/* The latest return that left sp wrong. Its callers inherit that, through no fault of theirs. */
+typedef struct Leak {
+    uint32_t pc;
+    int32_t difference;
+} Leak;
+
 /* Goes back in time with the machine. */
 typedef struct CheckState {
     RegisterSet unset; /* the registers that hold no value; empty outside hand-written code */
     bool link_set;     /* lr has been pointed at code, so the next jump is a call */
     bool ran_off;      /* pc has run past the end of a range of hand-written code */
     Smash smash;
+    Leak leak;
     Frame tail_call;   /* the latest jump from hand-written code to the library, as if a call */
     size_t tail_depth; /* of the frame that made it */
     Origin origins[REG_NONE + 1]; /* the last is for the flags */

@@ -119,7 +119,8 @@ bool unset_check_inputs(Machine *m, const Fetched *fetched, bool passed)
         if (insn_addresses_stack(insn) || insn->op == OP_STM)
             return true;
     } else if (fetched->writes & 1u << REG_PC) {
-        return report_use(m, reads, USE_BRANCH);
+        /* The return check has more to say about a bad lr. */
+        return insn_looks_like_return(insn) || report_use(m, reads, USE_BRANCH);
     }
     return returns_nothing(m, fetched) || report_use(m, scratch_among(state, reads), USE_OPERAND);
 }

@@ -143,3 +143,25 @@ def test_no_warning_repeats_on_replay(folder, name):
     commands = "break exit; continue; reverse-continue; continue; continue; continue"
     said = debug(folder, source_of(program, "arm"), commands)
     assert said.count(f"[{check}]") == 1 and "exited normally" in said, said
+
+
+@pytest.mark.parametrize("way", WAYS[:2])
+def test_the_entry_point_runs_on_into_a_routine(folder, way):
+    program = ".thumb_func;" * (way == "thumb") + "_start: bl f; mov r1, #1; f: bx lr @here"
+    source = source_of(program, way).replace(".global main", ".global _start")
+    done = run(folder, source, way)
+    assert [message.line for message in reports(done)] == marked(source, "@here")
+    assert "_start ran on into f" in done.stderr and done.returncode == 139
+
+
+def test_callers_that_inherit_a_wrong_sp_point_to_its_cause(folder):
+    program = """CALLS_F; f: push {r4, lr}; bl g; pop {r4, pc} @here
+        g: mov r0, #1; push {r0, r1} @origin; bx lr"""
+    source = source_of(program, "arm")
+    found = messages(run(folder, source, "arm").stderr)
+    assert [message.check for message in found] == ["stack-balance", "", "return", ""]
+    assert [message.line for message in found[1:3]] == [
+        *marked(source, "@origin"),
+        *marked(source, "@here"),
+    ]
+    assert found[3].line == found[1].line

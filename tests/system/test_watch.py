@@ -77,6 +77,30 @@ def test_call_tree(folder):
     ]
 
 
+def test_tail_calls_remainders_and_blocks_are_shown(folder):
+    source = """
+        main:   push {r4, lr}
+                bl divide
+                bl malloc
+                pop {r4, pc}
+        divide: mov r0, #17
+                mov r1, #5
+                b __aeabi_idivmod
+        """
+    tree = folder.armlet("run", "--trace=calls", folder.write("t.s", source)).stderr.splitlines()
+    assert tree[1:6] == [
+        "  divide()  from t.s:2",
+        "    __aeabi_idivmod(17, 5)  from t.s:7",
+        "    __aeabi_idivmod returns 3, remainder 2",
+        "  divide returns 3",
+        "  malloc(3)  from t.s:3",
+    ]
+    assert tree[6].startswith("  malloc returns 0x")
+    assert (
+        "(__aeabi_idivmod returns r0 = 3, r1 = 2)" in folder.armlet("run", "--trace", "t.s").stderr
+    )
+
+
 def test_call_tree_follows_callbacks_and_longjmp(folder):
     source = """
         #include <setjmp.h>

@@ -34,7 +34,9 @@ bool harness_check_build(const Build *build, GError **error)
 {
     if (build->outcome == BUILD_DONE)
         return true;
-    g_autofree char *messages = g_strchomp(g_strdup(build->messages));
+    static const char signature[] = "armlet: "; /* whoever reports the error adds their own */
+    size_t skipped = g_str_has_prefix(build->messages, signature) ? strlen(signature) : 0;
+    g_autofree char *messages = g_strchomp(g_strdup(build->messages + skipped));
     g_set_error_literal(error, build->outcome == BUILD_BROKEN ? G_FILE_ERROR : GRADING_ERROR,
                         G_FILE_ERROR_FAILED, messages);
     return false;

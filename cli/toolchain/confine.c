@@ -4,6 +4,7 @@
 #include "cli/toolchain/tool.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char refusal_hint[] =
     "a submission may pull in only its own files, the assignment's, and the toolchain's headers";
@@ -16,21 +17,32 @@ static void add_folder(GString *folders, const char *parent, const char *name)
         g_string_append_printf(folders, "%s/\n", real);
 }
 
-static char *readable_folders(const Job *job, const char *tool)
+static void add_toolchain(GString *folders, const char *parent, const char *tool)
 {
     /* Beside the folder that holds the tool, in Debian's layout and in Arm's. */
     static const char *const toolchain[] = {"../lib/gcc/arm-none-eabi", "../lib/arm-none-eabi",
                                             "../include/newlib", "../arm-none-eabi"};
+    g_autofree char *path = g_build_filename(parent, tool, NULL);
+    g_autofree char *real = access(path, X_OK) == 0 ? realpath(path, NULL) : NULL;
+    if (!real || strchr(real, '\n'))
+        return;
+    g_string_append_printf(folders, "%s\n", real); /* a script is read as well as run */
+    g_autofree char *bin = g_path_get_dirname(real);
+    for (size_t i = 0; i < G_N_ELEMENTS(toolchain); i++)
+        add_folder(folders, bin, toolchain[i]);
+}
+
+static char *readable_folders(const Job *job, const char *tool)
+{
     GString *folders = g_string_new(NULL);
     add_folder(folders, job->directory, NULL);
     add_folder(folders, scratch_path(job->scratch), NULL);
     add_folder(folders, job->runtime, NULL);
 
-    g_autofree char *found = g_find_program_in_path(tool);
-    g_autofree char *real = found ? realpath(found, NULL) : NULL;
-    g_autofree char *bin = real ? g_path_get_dirname(real) : NULL;
-    for (size_t i = 0; bin && i < G_N_ELEMENTS(toolchain); i++)
-        add_folder(folders, bin, toolchain[i]);
+    /* The first in PATH may only be a wrapper for a later one. */
+    g_auto(GStrv) places = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin", ":", -1);
+    for (char **place = places; *place; place++)
+        add_toolchain(folders, *place, tool);
     return g_string_free(folders, FALSE);
 }
 

@@ -4,7 +4,7 @@
 
 #define GUARD_LIBRARY "armlet-guard.so"
 
-/* The folders that a tool may read, one a line, each ending in a slash. */
+/* What a tool may read, one a line: folders, which end in a slash, and single files. */
 #define GUARD_FOLDERS "ARMLET_GUARD_FOLDERS"
 
 /* The guard writes lines on stderr that begin with this variable's value: alone, to say that it
@@ -20,7 +20,8 @@ static inline bool guard_folders_hold(const char *folders, const char *real_path
 {
     for (size_t length; *folders; folders += length + (folders[length] != '\0')) {
         length = strcspn(folders, "\n");
-        if (length && folders[length - 1] == '/' && strncmp(folders, real_path, length) == 0)
+        if (length && strncmp(folders, real_path, length) == 0 &&
+            (folders[length - 1] == '/' || !real_path[length]))
             return true;
     }
     return false;

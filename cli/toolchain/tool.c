@@ -5,8 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,12 +39,20 @@ static void report_not_started(Job *job, const char *tool, const GError *error)
         job_report(job, SEVERITY_BROKEN, (FileLine){0}, NULL, "%s", error->message);
 }
 
-/* A source can print any words that it likes, so the disk is asked too. */
-static bool disk_is_full(const Job *job, const char *output)
+/* ENOSPC or EDQUOT if the tool failed for want of room, and otherwise 0. A source can print any
+ * words that it likes, so the disk is asked too. */
+static int lack_of_room(const Job *job, const char *output)
 {
-    struct statvfs disk;
-    return strstr(output, strerror(ENOSPC)) && statvfs(scratch_path(job->scratch), &disk) == 0 &&
-           (guint64)disk.f_bavail * disk.f_frsize < (guint64)GUARD_FILE_MIB << 20;
+    if (!strstr(output, strerror(ENOSPC)) && !strstr(output, strerror(EDQUOT)))
+        return 0;
+    g_autofree char *path = g_build_filename(scratch_path(job->scratch), "room-XXXXXX", NULL);
+    int probe = mkostemp(path, O_CLOEXEC);
+    int cause = probe < 0 ? errno : posix_fallocate(probe, 0, GUARD_FILE_MIB << 20);
+    if (probe >= 0) {
+        unlink(path);
+        close(probe);
+    }
+    return cause == ENOSPC || cause == EDQUOT ? cause : 0;
 }
 
 typedef struct Cap {
@@ -80,6 +88,7 @@ static ToolResult judge_failure(Job *job, const char *tool, int status, const ch
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     bool crashed = signal_number == SIGSEGV || signal_number == SIGABRT;
     const Cap *cap = cap_met(signal_number, output);
+    int shortage = lack_of_room(job, output);
     if (cap && own_limit_is_lower(cap))
         job_report(job, SEVERITY_BROKEN, (FileLine){0}, "raise that limit, and try again",
                    "%s ran into this machine's ulimit %s", tool, cap->ulimit);
@@ -89,8 +98,8 @@ static ToolResult judge_failure(Job *job, const char *tool, int status, const ch
                    "the build passed its limits: %d s of processor time, %d MiB of memory, and "
                    "%d MiB in a file",
                    GUARD_CPU_SECONDS, GUARD_MEMORY_MIB, GUARD_FILE_MIB);
-    else if (disk_is_full(job, output))
-        job_report_unwritable(job, ENOSPC);
+    else if (shortage)
+        job_report_unwritable(job, shortage);
     else if (signal_number)
         job_report(job, crashed ? SEVERITY_ERROR : SEVERITY_BROKEN, (FileLine){0},
                    crashed ? "look for a damaged object file, or a macro that never ends"

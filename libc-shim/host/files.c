@@ -125,7 +125,7 @@ Result file_open_temporary(Host *host)
     host->work += COST_PATH;
     int opened = memfd_create("armlet", MFD_CLOEXEC);
     if (opened < 0)
-        return -errno;
+        return path_outcome(host, opened);
     return file_install(host, new_file(FILE_DISK, opened, O_RDWR, "a temporary file"), descriptor);
 }
 
@@ -233,7 +233,7 @@ Result file_truncate(Host *host, uint32_t descriptor, int64_t size)
     if (!allow_size(host, file, size))
         return STOPPED;
     input_give_back(file);
-    return ftruncate((int)disk, size) == 0 ? 0 : -errno;
+    return path_outcome(host, ftruncate((int)disk, size));
 }
 
 Result file_stat(Host *host, uint32_t descriptor, struct stat *status)

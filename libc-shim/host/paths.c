@@ -22,9 +22,14 @@ typedef enum Purpose {
 /* What a repeatable run calls its working directory, whose real name is left to chance. */
 static const char fixed_directory[] = "/case";
 
-static Result outcome(int status)
+Result path_outcome(Host *host, int status)
 {
-    return status < 0 ? -errno : status;
+    int cause = status < 0 ? errno : 0;
+    if (host->config.repeatable &&
+        (cause == ENOSPC || cause == EDQUOT || cause == EMFILE || cause == ENFILE))
+        return host_stop(host, STOP_HOST_ERROR, NULL, "cannot give the program its files: %s",
+                         g_strerror(cause));
+    return cause ? -cause : status;
 }
 
 /* A directory that cannot be resolved is NULL, and holds nothing. */
@@ -204,7 +209,8 @@ Result path_open(Host *host, const char *path, int flags, mode_t mode)
     if (creates && !may_create(host))
         return STOPPED;
     /* Assembly often leaves the mode to chance, and its author must be able to read the file. */
-    result = outcome(open(resolved, flags | O_NOFOLLOW | O_CLOEXEC, (mode & 0777) | 0600));
+    result =
+        path_outcome(host, open(resolved, flags | O_NOFOLLOW | O_CLOEXEC, (mode & 0777) | 0600));
     if (creates && result >= 0)
         note_creation(host, resolved);
     return result;
@@ -230,7 +236,7 @@ Result path_stat(Host *host, const char *path, struct stat *status)
     char resolved[PATH_MAX];
     Result result = resolve(host, path, TO_READ, resolved);
     if (result == 0)
-        result = outcome(lstat(resolved, status));
+        result = path_outcome(host, lstat(resolved, status));
     if (result == 0)
         path_fix_status(host, status);
     return result;
@@ -240,14 +246,14 @@ Result path_unlink(Host *host, const char *path)
 {
     char resolved[PATH_MAX];
     Result result = resolve(host, path, TO_CHANGE_ENTRY, resolved);
-    return result < 0 ? result : outcome(unlink(resolved));
+    return result < 0 ? result : path_outcome(host, unlink(resolved));
 }
 
 Result path_rmdir(Host *host, const char *path)
 {
     char resolved[PATH_MAX];
     Result result = resolve(host, path, TO_CHANGE_ENTRY, resolved);
-    return result < 0 ? result : outcome(rmdir(resolved));
+    return result < 0 ? result : path_outcome(host, rmdir(resolved));
 }
 
 Result path_rename(Host *host, const char *path, const char *new_path)
@@ -261,7 +267,7 @@ Result path_rename(Host *host, const char *path, const char *new_path)
     /* Moving a folder that holds the sysroot would make it writable. */
     if (real_sysroot(host) && is_within(real_sysroot(host), from))
         return -EACCES;
-    return outcome(rename(from, to));
+    return path_outcome(host, rename(from, to));
 }
 
 Result path_mkdir(Host *host, const char *path, mode_t mode)
@@ -272,7 +278,7 @@ Result path_mkdir(Host *host, const char *path, mode_t mode)
         return result;
     if (!may_create(host))
         return STOPPED;
-    result = outcome(mkdir(resolved, (mode & 0777) | 0700));
+    result = path_outcome(host, mkdir(resolved, (mode & 0777) | 0700));
     if (result == 0)
         note_creation(host, resolved);
     return result;

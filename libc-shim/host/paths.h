@@ -23,6 +23,10 @@ Result path_rename(Host *host, const char *path, const char *new_path);
 Result path_mkdir(Host *host, const char *path, mode_t mode);
 Result path_rmdir(Host *host, const char *path);
 
+/* The result of one of this system's calls on a file. A repeatable run stops where the machine has
+ * run short, since the guest would go on differently elsewhere. */
+Result path_outcome(Host *host, int status);
+
 /* In a repeatable run, replaces what differs from one machine or moment to the next. */
 void path_fix_status(Host *host, struct stat *status);
 

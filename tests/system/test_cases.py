@@ -125,6 +125,38 @@ def test_each_case_starts_clean_with_a_fixed_clock(folder):
     assert folder.armlet("test", "cases", "a.c").returncode == 0
 
 
+def test_a_program_learns_nothing_of_the_real_disk(folder):
+    source = r"""
+        #include <stdio.h>
+        #include <sys/stat.h>
+        #include <unistd.h>
+        static void show(const char *name) {
+            struct stat s = {0};
+            stat(name, &s);
+            printf("%s %d:%d %d\n", getcwd(0, 0), (int)s.st_dev, (int)s.st_ino, (int)s.st_nlink);
+        }
+        int main(void) {
+            mkdir("a", 0777), show("a"), rmdir("a");
+            mkdir("/case/b", 0777), show("."), show("b");
+            chdir("b"), show("."), show("/case");
+        }
+    """
+    folder.command("arm-linux-gnueabihf-gcc", folder.write("a.c", source), "-o", "a", check=True)
+    folder.write("cases/1.in", "")
+    folder.armlet("test", "--record", "cases", "a", check=True)
+    lines = (folder.path / "cases/1.out").read_text().splitlines()
+    first = int(lines[0].split()[1].removeprefix("1:"))  # the libraries have the numbers before it
+    assert first < 10 and lines == [
+        f"{place} 1:{first + later} 1"
+        for place, later in zip(["/case"] * 3 + ["/case/b"] * 2, [0, 1, 2, 2, 1])
+    ]
+
+
+def test_output_that_a_halt_cut_short_points_at_the_halt(folder):
+    doubling_suite(folder, [2])
+    assert "halts here" in results(folder, folder.write("a.s", doubler("b .")))["2"]["details"]
+
+
 def test_files_and_stderr_are_compared(folder):
     folder.write(
         "a.c",

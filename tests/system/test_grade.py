@@ -129,6 +129,17 @@ def test_what_is_built_from_a_folder(folder):
     assert results(folder, "work")["2"]["passed"]
 
 
+def test_staff_and_student_learn_why_a_folder_did_not_build(folder):
+    doubling_suite(folder, [2])
+    for name in ("twice/a.s", "twice/a-old.s", "renamed/a.s.txt"):
+        folder.write(name, doubler())
+    table = folder.armlet("grade", "--feedback", "out", "cases", "twice", "renamed").stdout
+    assert "did not build: a.s:2: error: main is defined twice" in table
+    assert "did not build: renamed: there is no source file" in table
+    assert "made from a-old.s, a.s;" in (folder.path / "out/twice.txt").read_text()
+    assert "it holds a.s.txt" in (folder.path / "out/renamed.txt").read_text()
+
+
 def test_an_oversized_submission_is_refused(folder):
     doubling_suite(folder, [2])
     for name in ("big/a.s", "many/a.s", "deep/a.s", "deep/" + "d/" * 17 + "f"):

@@ -70,6 +70,7 @@ def test_a_warning_in_a_hidden_case_shows_no_values(folder):
         ("a.s", doubler() + '.include "{top}/cases/2.out"'),
         ("a.s", doubler() + '.include "../cases/2.out"'),
         ("a.s", doubler() + '.include "{top}/classmate.s"'),
+        ("a.s", doubler() + '.incbin "handed-out/2.out"'),
         ("a.s", doubler() + '.incbin "link"'),
         ("a.s", doubler() + '.incbin "hard-link"'),
         ("a.s", doubler() + '.incbin "linked-folder/2.out"'),
@@ -81,12 +82,13 @@ def test_a_warning_in_a_hidden_case_shows_no_values(folder):
         ("a.s", '# 1 "{top}/cases/2.out"\nnonsense\n'),
         ("a.s", '.file 1 "{top}/cases/2.out"\nmain:\n.loc 1 1\nudf #0\n'),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_build_cannot_pull_in_other_files(folder, name, source):
     doubling_suite(folder, [2])
     folder.write("cases/2.out", f"{SECRET}\n")
-    folder.write("classmate.s", f"{SECRET}\n")
+    for copy in ("classmate.s", "work/handed-out/2.out"):
+        folder.write(copy, f"{SECRET}\n")
     source = source.replace("{top}", str(folder.path)).replace("{{", "{").replace("}}", "}")
     folder.write(f"work/{name}", source + "\n")
     os.symlink("../cases/2.out", folder.path / "work" / "link")

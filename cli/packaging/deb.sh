@@ -14,7 +14,16 @@ built_using=$(realpath "$@" | xargs -d '\n' dpkg-query -S | sed 's/: .*//' |
     xargs dpkg-query -W -f '${source:Package} (= ${source:Version})\n' | sort -u |
     paste -s -d , | sed 's/,/, /g')
 
-[ -n "$built_using" ] || exit 1
+# armlet itself needs no shared library.
+# dpkg-shlibdeps works only in what looks like a source package.
+shared_libraries=$(
+    cd "$root"
+    mkdir debian DEBIAN
+    touch debian/control
+    dpkg-shlibdeps -O "$root/usr/lib/armlet/armlet-guard.so" | sed 's/^shlibs:Depends=//'
+    rm -r debian
+)
+[ -n "$built_using" ] && [ -n "$shared_libraries" ] || exit 1
 
 strip --remove-section=.comment "$root/usr/bin/armlet"
 gzip -9n "$root/usr/share/man/man1/armlet.1"
@@ -27,7 +36,6 @@ licence: $built_using.
 glibc, GLib and elfutils are under the GNU LGPL; see /usr/share/common-licenses/LGPL-3.
 END
 
-mkdir "$root/DEBIAN"
 (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 cat >"$root/DEBIAN/control" <<END
 Package: armlet
@@ -35,7 +43,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: libc6, binutils-arm-none-eabi, gcc-arm-none-eabi, libnewlib-arm-none-eabi, gdb-multiarch | gdb-arm-none-eabi
+Depends: $shared_libraries, binutils-arm-none-eabi, gcc-arm-none-eabi, libnewlib-arm-none-eabi, gdb-multiarch | gdb-arm-none-eabi
 Suggests: libstdc++-arm-none-eabi-newlib, libc6-armel-cross, libc6-armhf-cross
 Built-Using: $built_using
 Section: devel

@@ -149,6 +149,42 @@ def test_map_adds_memory(folder):
     assert folder.armlet("run", "p.s", "--map", "0xff200000:4092").returncode == 139
 
 
+@pytest.mark.parametrize("cap", ["unlimited", "1000000"])
+@pytest.mark.parametrize("start", [0x20000000, 0xFF200000, 0xFFFFF000])
+def test_a_hot_loop_ends_at_the_edge_of_added_memory(folder, start, cap):
+    fill = f"main: ldr r1, ={start}\nagain: mov r0, #9\nstrb r0, [r1], #1\nb again\n"
+    folder.armlet("build", folder.write("p.s", fill), "-o", "p", check=True)
+    capped = ["sh", "-c", f'ulimit -v {cap}; exec "$@"', "sh"]
+    run = folder.command(*capped, ARMLET, "run", "p", "--map", f"{start:#x}:4000")
+    assert run.returncode == 139
+    assert f"{start + 4000:#010x}" in run.stderr
+
+
+def test_hot_code_and_its_variables_can_change_under_readonly_off(folder):
+    """The mov alternates between 1 and 0, a thousand passes at a time."""
+    folder.write(
+        "p.s",
+        """
+        main:    mov r3, #10
+        outer:   mov r2, #1000
+        patched: mov r1, #1
+                 ldr r0, total
+                 add r0, r0, r1
+                 str r0, total
+                 subs r2, r2, #1
+                 bne patched
+                 ldr r1, patched
+                 eor r1, r1, #1
+                 str r1, patched
+                 subs r3, r3, #1
+                 bne outer
+                 bx lr
+        total:   .word 0
+        """,
+    )
+    assert folder.armlet("run", "p.s", "--check", "readonly=off").returncode == 5000 % 256
+
+
 def test_allow_dir(folder, tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     (elsewhere / "data").write_text("x")

@@ -128,6 +128,9 @@ START_TEST(the_features_file_offers_both_extensions)
     ck_assert_int_eq(SYS(rig, SYS_ISTTY, file), 0);
     ck_assert_int_eq(SYS(rig, SYS_READ, file, buffer, 7), 2);
     ck_assert_str_eq(rig_string_at(rig, buffer), "SHFB\3");
+    ck_assert_int_eq(SYS(rig, SYS_SEEK, file, 3), 0);
+    ck_assert_int_eq(SYS(rig, SYS_READ, file, buffer, 4), 2);
+    ck_assert_str_eq(rig_string_at(rig, buffer), "B\3FB\3");
     ck_assert_int_eq(sys_open(rig, ":semihosting-features", MODE_W), -1);
 }
 

@@ -88,6 +88,25 @@ START_TEST(mapping_clears_and_protecting_keeps)
     mem_release(mem);
 }
 
+START_TEST(a_vast_mapping_reaches_each_page_that_was_touched)
+{
+    static const uint32_t places[] = {WINDOW, 0x3ffff, 0x40000, 0x1ffffff, 0x2000000, UINT32_MAX};
+    start(0);
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        map(places[i], 1, PERMIT_READ);
+        ck_assert_uint_eq(mem_poke(mem, places[i], "x", 1), 1);
+        if (i % 2) /* the others have no shadow yet */
+            ck_assert_uint_eq(mem_shadow(mem, places[i], 1).all, SHADOW_READ);
+    }
+    map(1, UINT32_MAX, PERMIT_READ | PERMIT_WRITE);
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        ck_assert_uint_eq(byte_at(places[i]), 0);
+        ck_assert_uint_eq(mem_shadow(mem, places[i], 1).all, SHADOW_READ | SHADOW_WRITE);
+    }
+    mem_release(mem);
+}
+END_TEST
+
 START_TEST(a_write_sets_a_byte_and_makes_decoded_code_stale)
 {
     uint32_t base = start(_i);
@@ -195,6 +214,7 @@ START_TEST(regions_split_and_merge_like_a_map_of_bytes)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_vast_mapping_reaches_each_page_that_was_touched);
     const TTest *all[] = {bounds_are_exact_to_the_byte,
                           an_access_may_span_pages_and_the_windows_edge,
                           nothing_wraps_round_the_top_of_memory,

@@ -5,6 +5,7 @@
 #include "cli/toolchain/float_convention.h"
 #include "cli/toolchain/link.h"
 #include "cli/toolchain/object.h"
+#include "cli/toolchain/script.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -106,7 +107,7 @@ static bool compile_or_reuse(Job *job, const char *name, FileKind kind, const ch
 
 static Object *make_object(Job *job, const char *name, FileKind kind)
 {
-    g_autofree char *path = job_temporary(job, ".o");
+    g_autofree char *path = script_name_object(job, name);
     if (kind == FILE_ASSEMBLY)
         return assemble(job, name, path) ? object_open(job, name, path, MADE_BY_ASSEMBLER) : NULL;
     if (kind == FILE_OBJECT)

@@ -206,7 +206,7 @@ const char *hint_for_compiler(const char *output)
         return "the source has curly quotes; type them again as straight ones, \" or '";
     if (matches("stray '\\\\[23]", output))
         return "outside strings and comments, use only ASCII characters";
-    if (matches("fatal error: (c?std\\w+(\\.h)?|iostream|string|vector): No such file", output))
+    if (matches("fatal error: (std\\w+\\.h|[a-z_]+): No such file", output))
         return "on Debian or Ubuntu: sudo apt install libnewlib-arm-none-eabi "
                "libstdc++-arm-none-eabi-newlib";
     if (matches("fatal error: (wiringPi|pigpio|bcm2835)", output))

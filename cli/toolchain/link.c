@@ -5,6 +5,7 @@
 #include "cli/toolchain/markers.h"
 #include "cli/toolchain/names.h"
 #include "cli/toolchain/object.h"
+#include "cli/toolchain/script.h"
 #include "cli/toolchain/stamp.h"
 #include "cli/toolchain/tool.h"
 
@@ -32,27 +33,31 @@ static void add_runtime_file(GStrvBuilder *command, const Job *job, const char *
 
 static const char *script_in_flags(char *const *flags)
 {
-    for (; flags && *flags; flags++) {
-        if (strcmp(*flags, "-T") == 0 || strcmp(*flags, "--script") == 0)
-            return flags[1];
-        if (g_str_has_prefix(*flags, "--script="))
-            return *flags + strlen("--script=");
-        if (g_str_has_prefix(*flags, "-T") &&
-            !matches("^-T(text|data|bss)(-segment)?(=|$)", *flags))
-            return *flags + strlen("-T");
-    }
-    return NULL;
+    const char *script = NULL;
+    for (; !script && flags && *flags; flags++)
+        script = script_in_flag(&flags);
+    return script;
+}
+
+static void add_script(GStrvBuilder *command, Job *job, const char *name)
+{
+    g_autofree char *copy = script_stage(job, name);
+    g_strv_builder_add_many(command, "-T", copy, NULL);
 }
 
 /* The libraries are always offered, and armlet needs the symbols and lines. */
-static void add_users_flags(GStrvBuilder *command, char *const *flags)
+static void add_users_flags(GStrvBuilder *command, Job *job)
 {
     static const char *const needless[] = {"-lm",      "-lc",         "-lgcc",         "-lstdc++",
                                            "-lrdimon", "-lnosys",     "-nostartfiles", "-s",
                                            "-S",       "--strip-all", "--strip-debug", NULL};
-    for (; flags && *flags; flags++)
-        if (!g_strv_contains(needless, *flags) && !strstr(*flags, "-specs="))
-            g_strv_builder_add(command, *flags);
+    for (char *const *flag = job->request->linker_flags; flag && *flag; flag++) {
+        const char *script = script_in_flag(&flag);
+        if (script)
+            add_script(command, job, script);
+        else if (!g_strv_contains(needless, *flag) && !strstr(*flag, "-specs="))
+            g_strv_builder_add(command, *flag);
+    }
 }
 
 static bool needs_runtime(const Link *link)
@@ -70,15 +75,17 @@ static bool any_hand_written(const GPtrArray *objects)
 
 static GStrvBuilder *linker_command(const Link *link, const char *program)
 {
-    const Job *job = link->job;
+    Job *job = link->job;
     const LinkInputs *inputs = link->inputs;
     GStrvBuilder *command = g_strv_builder_new();
     /* The erratum's fix would put instructions of the linker's among the user's. */
     g_strv_builder_add_many(command, TOOL_LINKER, "-o", program, "--use-blx", "--no-fix-cortex-a8",
                             "--no-warn-mismatch", "-z", "max-page-size=4096", NULL);
     g_autofree char *own_script = g_build_filename(job->runtime, "armlet.ld", NULL);
-    if (inputs->script || !link->script)
-        g_strv_builder_add_many(command, "-T", link->script ? link->script : own_script, NULL);
+    if (inputs->script)
+        add_script(command, job, inputs->script);
+    else if (!link->script)
+        g_strv_builder_add_many(command, "-T", own_script, NULL);
 
     for (unsigned i = 0; i < inputs->objects->len; i++)
         g_strv_builder_add(command, ((const Object *)inputs->objects->pdata[i])->path);
@@ -87,7 +94,7 @@ static GStrvBuilder *linker_command(const Link *link, const char *program)
                          any_hand_written(inputs->objects) ? "core-checked.o" : "core.o");
     for (unsigned i = 0; i < inputs->libraries->len; i++)
         tool_add_file(command, inputs->libraries->pdata[i]);
-    add_users_flags(command, job->request->linker_flags);
+    add_users_flags(command, job);
     if (link->names->needs_cpp_library)
         add_runtime_file(command, job, "cpp.a");
     if (needs_runtime(link))
@@ -121,6 +128,10 @@ static void report_output(const Link *link, GString *output, Severity severity)
         const Object *object = link->inputs->objects->pdata[i];
         g_string_replace(output, object->path, object->name, 0);
     }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, link->job->copies);
+    for (void *copy, *name; g_hash_table_iter_next(&each, &copy, &name);)
+        g_string_replace(output, copy, name, 0);
     g_string_replace(output, MARKER_OWN, "", 0);
     g_string_replace(output, TOOL_LINKER ": ", "", 0);
     g_string_replace(output, TOOL_LINKER ":", "", 0);

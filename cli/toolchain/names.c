@@ -28,7 +28,12 @@ static bool report_twice(Job *job, const char *name, const Object *first, const 
     FileLine earlier = definition_in(job, first, name);
     g_autofree char *line = earlier.line ? g_strdup_printf(":%u", earlier.line) : g_strdup("");
     bool entry = strcmp(name, "main") == 0 || strcmp(name, "_start") == 0;
-    return job_report(job, SEVERITY_ERROR, definition_in(job, second, name),
+    FileLine place = definition_in(job, second, name);
+    if (place.line && place.line == earlier.line && strcmp(place.file, earlier.file) == 0)
+        return job_report(job, SEVERITY_ERROR, place,
+                          "name each file once, and leave out those that an .include brings in",
+                          "this file is in the program twice, so %s is defined twice", name);
+    return job_report(job, SEVERITY_ERROR, place,
                       entry ? "the files that are named together make one program; run each "
                               "program by itself"
                             : "rename one, or keep it to its own file: no .global, or static in C",

@@ -149,3 +149,34 @@ def test_uncaught_exception_is_named_at_the_users_line(folder):
 def test_instruction_written_as_data_has_its_own_line(folder, source):
     status, _, errors = run(folder, source)
     assert status == 132 and errors.startswith("p.s:4: error: undefined instruction")
+
+
+@pytest.mark.parametrize("pattern", ["boot.o", "build/boot.o", "*/boot.o", "*boot.o"])
+@pytest.mark.parametrize("flag", [[], ["-T"]])
+def test_linker_script_names_the_makefiles_objects_and_libraries(folder, pattern, flag):
+    folder.write("other.s", "filler: nop\n")
+    folder.write(
+        "board.ld",
+        f"""
+        GROUP(libgcc.a libc.a)
+        SECTIONS {{
+            . = 0x4200;
+            .text : {{ {pattern} (.text) *(.text) }}
+            /DISCARD/ : {{ libc.a ( * ) libm.a ( * ) }}
+        }}
+        """,
+    )
+    folder.write("boot.s", "_start: adr r0, _start; lsr r0, #4; mov r7, #1; svc 0\n")
+    done = folder.armlet("run", "other.s", "boot.s", *flag, "board.ld")
+    assert (done.returncode, done.stderr) == (0x20, "")
+
+
+def test_error_in_a_linker_script_names_it(folder):
+    script = folder.write("board.ld", "SECTIONS {\n. = ;\n}\n")
+    assert "says: board.ld:2: syntax error" in run(folder, "_start: b .\n", script)[2]
+
+
+def test_file_that_is_both_included_and_named(folder):
+    folder.write("more.s", ".global helper\nhelper: bx lr\n")
+    status, _, errors = run(folder, '.include "more.s"\nmain: b helper\n', "more.s")
+    assert status == 125 and "more.s:2: error: this file is in the program twice" in errors

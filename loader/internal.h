@@ -82,6 +82,9 @@ void code_map_build(Image *image);
 /* symbols.c */
 void symbol_index_free(SymbolIndex *index);
 
+/* Symbols for what .equ, .set and = have named, each with its value in place of an address. */
+GArray *image_constants(Image *image);
+
 /* An address in the user's code that came from this Symbol.file, or UINT32_MAX. */
 uint32_t code_of_file(Image *image, unsigned file);
 

@@ -15,6 +15,7 @@ typedef struct Mapping {
 struct SymbolIndex {
     GArray *symbols;      /* of Symbol; of several at one address, the best name comes last */
     GHashTable *named;    /* of the best Symbol for each name */
+    GArray *constants;    /* see image_constants */
     GArray *mappings;     /* of Mapping */
     GArray *file_code;    /* of uint32_t; see code_of_file */
     GArray *functions;    /* of Extent: the typed ones that have a size */
@@ -56,6 +57,10 @@ static void read_symbol_table(Image *image, SymbolIndex *index)
             g_array_append_val(index->file_code, none);
             /* Compilers name their source. For assembly the linker usually names the object. */
             assembly = is_assembly_file(name) || g_str_has_suffix(name, ".o");
+        }
+        if (entry->st_shndx == SHN_ABS && entry->st_info == ELF32_ST_INFO(STB_LOCAL, STT_NOTYPE)) {
+            Symbol constant = {entry->st_value, .name = name, .file = index->file_code->len - 1};
+            g_array_append_val(index->constants, constant);
         }
         uint32_t address = elf_symbol_address(&image->file, entry);
         const Section *section = image_section_at(image, address);
@@ -168,6 +173,7 @@ static SymbolIndex *symbol_index(Image *image)
         return image->symbols;
     SymbolIndex *index = image->symbols = g_new(SymbolIndex, 1);
     *index = (SymbolIndex){.symbols = ARRAY_OF(Symbol),
+                           .constants = ARRAY_OF(Symbol),
                            .mappings = ARRAY_OF(Mapping),
                            .file_code = ARRAY_OF(uint32_t),
                            .functions = ARRAY_OF(Extent)};
@@ -183,6 +189,7 @@ static SymbolIndex *symbol_index(Image *image)
 void symbol_index_free(SymbolIndex *index)
 {
     g_array_unref(index->symbols);
+    g_array_unref(index->constants);
     g_array_unref(index->mappings);
     g_array_unref(index->file_code);
     g_array_unref(index->functions);
@@ -190,6 +197,11 @@ void symbol_index_free(SymbolIndex *index)
     g_clear_pointer(&index->named, g_hash_table_unref);
     g_clear_pointer(&index->routines, g_hash_table_unref);
     g_free(index);
+}
+
+GArray *image_constants(Image *image)
+{
+    return symbol_index(image)->constants;
 }
 
 uint32_t code_of_file(Image *image, unsigned file)

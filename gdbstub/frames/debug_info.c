@@ -51,7 +51,8 @@ static UnitContents *contents_for(const Sorter *sorter, const SourceUnit *unit)
 
 static UnitContents *add_contents(Sorter *sorter, const SourceUnit *unit)
 {
-    UnitContents contents = {unit, ARRAY_OF(RoutinePart), g_ptr_array_new(), NULL};
+    UnitContents contents = {unit, ARRAY_OF(RoutinePart), g_ptr_array_new(), g_ptr_array_new(),
+                             NULL};
     g_array_append_val(sorter->contents, contents);
     return &g_array_index(sorter->contents, UnitContents, sorter->contents->len - 1);
 }
@@ -92,15 +93,25 @@ static void add_label(const Sorter *sorter, const Symbol *label)
         g_ptr_array_add(contents_for(sorter, unit)->labels, (void *)label);
 }
 
+static void add_constant(const Sorter *sorter, const Symbol *constant)
+{
+    const SourceUnit *unit = unit_at(sorter->image, code_of_file(sorter->image, constant->file));
+    if (unit)
+        g_ptr_array_add(contents_for(sorter, unit)->constants, (void *)constant);
+}
+
 static void sort_into_units(Sorter *sorter)
 {
     Image *image = sorter->image;
     GArray *units = image_units(image), *parts = image_routine_parts(image);
+    GArray *constants = image_constants(image);
     add_contents(sorter, NULL);
     FOR_EACH (SourceUnit, unit, units)
         add_contents(sorter, unit);
     FOR_EACH (RoutinePart, part, parts)
         add_part(sorter, *part);
+    FOR_EACH (Symbol, constant, constants)
+        add_constant(sorter, constant);
 
     size_t count;
     const Symbol *symbols = image_symbols(image, &count);
@@ -133,5 +144,6 @@ void debug_info_write(Image *image, ElfCopy *copy, const Outsider *outsider)
             unit_write(image, copy, abbreviations, contents);
         g_array_unref(contents->parts);
         g_ptr_array_unref(contents->labels);
+        g_ptr_array_unref(contents->constants);
     }
 }

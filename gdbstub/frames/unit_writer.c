@@ -18,6 +18,7 @@ typedef enum Abbreviation {
     DIE_ROUTINE,
     DIE_VARIABLE,
     DIE_LISTED_VARIABLE,
+    DIE_CONSTANT,
     DIE_COUNT,
 } Abbreviation;
 
@@ -48,6 +49,8 @@ static const uint8_t abbreviation_table[DIE_COUNT][20] = {
                       DW_FORM_exprloc},
     [DIE_LISTED_VARIABLE] = {DW_TAG_variable, DW_CHILDREN_no, NAME, TYPE, DW_AT_location,
                              DW_FORM_sec_offset},
+    [DIE_CONSTANT] = {DW_TAG_variable, DW_CHILDREN_no, NAME, TYPE, DW_AT_const_value,
+                      DW_FORM_data4},
 };
 
 typedef struct Writer {
@@ -160,6 +163,15 @@ static void write_variable(Writer *writer, const Symbol *label)
     put_word(writer->info, label->address - writer->image->file.bias);
 }
 
+static void write_constant(Writer *writer, const Symbol *constant)
+{
+    guint type = element_type(writer, ELEMENT_INT);
+    begin_die(writer, DIE_CONSTANT);
+    put_string(writer->info, constant->name);
+    put_word(writer->info, type);
+    put_word(writer->info, constant->address);
+}
+
 /* The result is r0, as an int. Of what may be the library's, GDB is left to ask for a cast. */
 static guint result_type(Writer *writer, const Symbol *routine)
 {
@@ -259,6 +271,8 @@ void unit_write(Image *image, ElfCopy *copy, guint abbreviations, const UnitCont
     write_routines(&writer, contents->parts);
     for (guint i = 0; i < contents->labels->len; i++)
         write_variable(&writer, contents->labels->pdata[i]);
+    for (guint i = 0; i < contents->constants->len; i++)
+        write_constant(&writer, contents->constants->pdata[i]);
     if (!contents->source)
         forbid_prologue_skipping(&writer, copy);
     put_byte(writer.info, DIE_END);

@@ -10,6 +10,7 @@ typedef struct UnitContents {
     const SourceUnit *source; /* NULL for code that came with no debug information */
     GArray *parts;            /* of RoutinePart */
     GPtrArray *labels;        /* of Symbol: the data */
+    GPtrArray *constants;     /* likewise; see image_constants */
     const char *outsider;     /* the name of the one part, if that is no code of the program's */
 } UnitContents;
 

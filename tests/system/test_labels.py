@@ -198,3 +198,21 @@ def test_gdb_knows_where_a_routine_starts_from_beyond_a_label(folder):
     assert "Dump of assembler code for function twice:" in output
     assert len(re.findall(r"<\+\d+>:", output)) == 5
     assert lines_shown(output)[-1] == 9
+
+
+@pytest.mark.parametrize("builder", ["armlet", "gcc"])
+def test_each_file_has_its_own_constants(folder, builder):
+    folder.write("other.s", ".global other\n.equ STEP, -3\nother: bx lr\n")
+    source = """
+            .global main
+            .equ    STEP, 7
+            .data
+    text:   .ascii  "hello"
+    length = . - text
+            .text
+    main:   b       other
+    """
+    files = folder.write("prog.s", source), "other.s"
+    assert folder.command(*BUILDERS[builder], *files, "-o", "prog").returncode == 0
+    commands = "p STEP; p text[length - 1]; stepi; p STEP; p length"
+    assert values(debug(folder, None, commands, name="prog")) == ["7", "111 'o'", "-3", "5"]

@@ -24,7 +24,7 @@ static uint32_t read_for_condition(void *context, uint32_t address, void *buffer
 
 static bool at_fence(const Debuggee *debuggee)
 {
-    return debuggee->fence &&
+    return debuggee->fence && call_stack_depth(&debuggee->m->calls) <= debuggee->fence_depth &&
            g_hash_table_contains(debuggee->fence, GUINT_TO_POINTER(debuggee->m->cpu.r[REG_PC]));
 }
 
@@ -66,7 +66,8 @@ static void note_standpoint(Debuggee *debuggee)
 static void note_stop(Debuggee *debuggee, const Stop *stop)
 {
     debuggee->stop = *stop;
-    debuggee->edited = false;
+    debuggee->edited = debuggee->left_frame = false;
+    debuggee->depth_stepped = 0;
     note_standpoint(debuggee);
 }
 
@@ -211,54 +212,96 @@ static bool will_return_to_user(const Machine *m)
     return false;
 }
 
-/* NULL if it stopped only because it came to the fence. */
-static const Stop *run_fenced(Debuggee *debuggee, GHashTable *seen)
+/* Takes the fence. Coming to it, no deeper than `depth`, is STOP_NONE. */
+static const Stop *run_fenced(Debuggee *debuggee, GHashTable *fence, size_t depth)
 {
+    static const Stop arrived = {.reason = STOP_NONE};
     Machine *m = debuggee->m;
-    debuggee->fence = fence_around(m, seen);
-    g_autoptr(GList) posts = g_hash_table_get_keys(debuggee->fence);
+    debuggee->fence = fence;
+    debuggee->fence_depth = depth;
+    g_autoptr(GList) posts = g_hash_table_get_keys(fence);
     g_autoptr(GSList) added = NULL;
     bool whole = true;
     for (const GList *post = posts; post; post = post->next) {
         if (!breakpoint_at(m, GPOINTER_TO_UINT(post->data))) {
             whole &= breakpoint_add(m, GPOINTER_TO_UINT(post->data));
+            g_hash_table_insert(debuggee->conditions, post->data,
+                                g_ptr_array_new()); /* none true */
             added = g_slist_prepend(added, post->data);
         }
     }
-    const Stop *stop = whole ? history_run(debuggee->history, UINT64_MAX) : NULL;
-    if (stop && stop->reason == STOP_BREAKPOINT && at_fence(debuggee))
-        stop = NULL;
+    const Stop *stop = history_run(debuggee->history, whole ? UINT64_MAX : 1);
+    if (stop->reason == STOP_BREAKPOINT && at_fence(debuggee))
+        stop = &arrived;
     for (const GSList *post = added; post; post = post->next)
-        breakpoint_remove(m, GPOINTER_TO_UINT(post->data));
+        debuggee_remove_breakpoint(debuggee, GPOINTER_TO_UINT(post->data));
     g_clear_pointer(&debuggee->fence, g_hash_table_unref);
     return stop;
 }
 
-void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end)
+static const Stop *finish_call(Debuggee *debuggee)
+{
+    const CallStack *calls = &debuggee->m->calls;
+    GHashTable *fence = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(fence, GUINT_TO_POINTER(calls->top->return_address & ~1u));
+    return run_fenced(debuggee, fence, call_stack_depth(calls) - 1);
+}
+
+/* GDB lifts the breakpoint under pc first, but may see one Thumb address as two places. */
+static const Stop *step_off(Debuggee *debuggee)
+{
+    debuggee->stepping_off = true;
+    const Stop *stop = history_run(debuggee->history, 1);
+    debuggee->stepping_off = false;
+    return stop;
+}
+
+static bool within(const Debuggee *debuggee, StepRange range)
+{
+    uint32_t pc = debuggee->m->cpu.r[REG_PC];
+    return pc >= range.start && pc < range.end;
+}
+
+/* Goes on from `stop` while pc is in the range. `depth` is that of the frame being stepped. */
+static const Stop *leave_range(Debuggee *debuggee, const Stop *stop, StepRange range, size_t depth)
+{
+    const Machine *m = debuggee->m;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned steps = 1; stop->reason == STOP_NONE && within(debuggee, range); steps++) {
+        if (range.one_frame && call_stack_depth(&m->calls) < depth)
+            break;
+        g_hash_table_add(seen, GUINT_TO_POINTER(m->cpu.r[REG_PC] | m->cpu.thumb));
+        if (range.one_frame && call_stack_depth(&m->calls) > depth)
+            stop = finish_call(debuggee);
+        else if (steps % LONG_RANGE == 0)
+            stop = run_fenced(debuggee, fence_around(m, seen), SIZE_MAX);
+        else
+            stop = history_run(debuggee->history, 1);
+    }
+    return stop;
+}
+
+void debuggee_step(Debuggee *debuggee, StepRange range)
 {
     prepare_to_run(debuggee);
     const Machine *m = debuggee->m;
     const uint32_t *pc = &m->cpu.r[REG_PC];
-    bool users_line = start < end && code_is_users(&m->config.code, *pc);
-    size_t depth = call_stack_depth(&m->calls);
-    /* GDB lifts the breakpoint under pc first, but may see one Thumb address as two places. */
-    debuggee->stepping_off = true;
-    const Stop *stop = history_run(debuggee->history, 1);
-    debuggee->stepping_off = false;
-
+    bool users_line = range.start < range.end && code_is_users(&m->config.code, *pc);
+    /* `until` begins with a single step, which may already have made a call or a return. */
+    ptrdiff_t moved = range.one_frame ? debuggee->depth_stepped : 0;
+    size_t depth = call_stack_depth(&m->calls) - moved;
     const Stop none = {.reason = STOP_NONE};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned steps = 1; stop->reason == STOP_NONE && *pc >= start && *pc < end; steps++) {
-        g_hash_table_add(seen, GUINT_TO_POINTER(*pc | m->cpu.thumb));
-        stop = steps % LONG_RANGE ? history_run(debuggee->history, 1) : run_fenced(debuggee, seen);
-        stop = stop ? stop : &none;
-    }
+    const Stop *stop = leave_range(debuggee, moved ? &none : step_off(debuggee), range, depth);
+    bool left_frame = stop->reason == STOP_NONE && within(debuggee, range);
 
     /* GDB passes over a call to the library, but not a tail call or the return from a callback. */
     if (users_line && call_stack_depth(&m->calls) <= depth && will_return_to_user(m))
         while (stop->reason == STOP_NONE && !code_is_users(&m->config.code, *pc))
             stop = history_run(debuggee->history, 1);
     note_stop(debuggee, stop);
+    debuggee->left_frame = left_frame;
+    if (range.start == range.end)
+        debuggee->depth_stepped = (ptrdiff_t)(call_stack_depth(&m->calls) - depth);
 }
 
 bool debuggee_run_back(Debuggee *debuggee, uint64_t count)

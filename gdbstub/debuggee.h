@@ -29,11 +29,14 @@ typedef struct Debuggee {
     bool (*interrupted)(void *context);
     void *context;
 
-    bool stepping_off; /* the breakpoint under pc does not count */
-    GHashTable *fence; /* addresses that stop it whatever their conditions; usually NULL */
+    bool stepping_off;  /* the breakpoint under pc does not count */
+    GHashTable *fence;  /* addresses that stop it whatever their conditions; usually NULL */
+    size_t fence_depth; /* deeper calls pass through it */
 
-    Stop stop;   /* the latest */
-    bool edited; /* since then */
+    Stop stop;               /* the latest */
+    bool edited;             /* since then */
+    bool left_frame;         /* it ended a step that was still in its range; see StepRange */
+    ptrdiff_t depth_stepped; /* 1 if it ended a single step that was a call; less for a return */
     RegisterSet registers_edited;
     Standpoint stopped_at;
     GArray *calls; /* a Standpoint for each call by GDB that has not been undone */
@@ -58,9 +61,17 @@ bool debuggee_add_breakpoint(Debuggee *debuggee, uint32_t address, GPtrArray *co
 void debuggee_remove_breakpoint(Debuggee *debuggee, uint32_t address);
 void debuggee_remove_all_points(Debuggee *debuggee);
 
-/* Both leave the outcome in `stop`. A step goes on while pc stays from `start` up to `end`. */
+/* A step goes on while pc stays from `start` up to `end`. For `until`, GDB gives all of the routine
+ * so far, and would not notice a recursive call or return that lands there. With `one_frame`, such
+ * a call is passed over and such a return ends the step. */
+typedef struct StepRange {
+    uint32_t start, end;
+    bool one_frame;
+} StepRange;
+
+/* Both leave the outcome in `stop`. */
 void debuggee_continue(Debuggee *debuggee);
-void debuggee_step(Debuggee *debuggee, uint32_t start, uint32_t end);
+void debuggee_step(Debuggee *debuggee, StepRange range);
 
 /* False if it came to the beginning of history. */
 bool debuggee_run_back(Debuggee *debuggee, uint64_t count);

@@ -15,7 +15,7 @@ Command answer_stop_reason, answer_continue, answer_continue_with_signal, answer
     answer_step_with_signal, answer_resume, answer_step_back, answer_continue_back;
 
 /* process.c */
-Command answer_extended, answer_run, answer_kill, answer_detach;
+Command answer_extended, answer_run, answer_kill, answer_detach, answer_threads;
 
 /* state.c */
 Command answer_read_registers, answer_write_registers, answer_read_register, answer_write_register,

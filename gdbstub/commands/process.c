@@ -65,3 +65,9 @@ bool answer_detach(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply G_GN
     stub->detached = true;
     return true;
 }
+
+bool answer_threads(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply)
+{
+    g_string_assign(reply, stub->debuggee && !stub->detached ? "m1" : "l");
+    return true;
+}

@@ -1,6 +1,7 @@
 /* Packets that move the program, and the stop replies that answer them. */
 #include "gdbstub/commands/commands.h"
 #include "gdbstub/registers.h"
+#include "loader/symbols.h"
 
 /* GDB's own numbers, from its signals.def. */
 enum { SIGNAL_NONE = 0, SIGNAL_TRAP = 5, SIGNAL_ABORT = 6, SIGNAL_CPU_LIMIT = 24 };
@@ -53,7 +54,10 @@ bool answer_stop_reason(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply
         reply_ended(stub, reply, stop_exit_status(stop), SIGNAL_NONE);
         return true;
     }
-    g_string_printf(reply, "T%02x", signal_for(stop));
+    /* After a trap within the range, GDB would go on stepping. It takes the registers below only if
+     * the thread is named first. */
+    g_string_printf(reply, "T%02xthread:1;",
+                    stub->debuggee->left_frame ? SIGNAL_NONE : signal_for(stop));
     if (stop->reason == STOP_WATCHPOINT) {
         const char *kind = stop->value == WATCH_WRITE ? "" : stop->value == WATCH_READ ? "r" : "a";
         g_string_append_printf(reply, "%swatch:%x;", kind, stop->address);
@@ -78,7 +82,7 @@ bool answer_stop_reason(Stub *stub, Packet *packet G_GNUC_UNUSED, GString *reply
 typedef struct Motion {
     bool stepping, backwards;
     uint32_t signal;
-    uint32_t start, end; /* a step goes on while pc is in this range */
+    StepRange range;
 } Motion;
 
 /* False if it came to the beginning of history. */
@@ -90,7 +94,7 @@ static bool travel(Stub *stub, Motion motion)
     else if (motion.backwards)
         return debuggee_run_back(debuggee, motion.stepping ? 1 : UINT64_MAX);
     else if (motion.stepping)
-        debuggee_step(debuggee, motion.start, motion.end);
+        debuggee_step(debuggee, motion.range);
     else
         debuggee_continue(debuggee);
     return true;
@@ -171,13 +175,27 @@ bool answer_step_with_signal(Stub *stub, Packet *packet, GString *reply)
     return take_signal(packet, &motion) && move_from(stub, packet, motion, reply);
 }
 
+/* In assembly, only `until` gives a range of several lines. */
+static bool take_range(const Stub *stub, Packet *packet, StepRange *range)
+{
+    if (!packet_pair(packet, &range->start, &range->end))
+        return false;
+    Image *image = stub->config.image;
+    SourceLine first, last;
+    range->one_frame = code_kind(image_code(image), range->start) == CODE_HAND &&
+                       line_of_instruction(image, range->start, &first) &&
+                       line_of_instruction(image, range->end - 1, &last) &&
+                       first.number != last.number;
+    return true;
+}
+
 /* There is one thread, so the first action is the one that applies. */
 bool answer_resume(Stub *stub, Packet *packet, GString *reply)
 {
     Motion motion = {.stepping = !packet_done(packet) && g_ascii_tolower(*packet->at) != 'c'};
     bool understood;
     if (packet_take(packet, "r"))
-        understood = packet_pair(packet, &motion.start, &motion.end);
+        understood = take_range(stub, packet, &motion.range);
     else if (packet_take(packet, "C") || packet_take(packet, "S"))
         understood = take_signal(packet, &motion);
     else

@@ -42,7 +42,10 @@ static const struct Row {
     {"D", answer_detach, NEEDS_PROGRAM, NULL},
     {"H", NULL, 0, "OK"},             /* there is one thread to choose, */
     {"T", NULL, NEEDS_PROGRAM, "OK"}, /* and it is alive */
-    {"qAttached", NULL, 0, "0"},      /* so that quitting kills the program */
+    {"qC", NULL, WHOLE, "QC1"},
+    {"qfThreadInfo", answer_threads, WHOLE, NULL},
+    {"qsThreadInfo", NULL, WHOLE, "l"},
+    {"qAttached", NULL, 0, "0"}, /* so that quitting kills the program */
 
     {"qSupported", answer_supported, 0, NULL},
     {"QStartNoAckMode", answer_no_acknowledgements, WHOLE, NULL},

@@ -122,6 +122,22 @@ def test_a_long_line_is_left_by_paths_that_it_had_not_taken(folder, state):
     assert re.search(r"^[578]\t", output.split("$1")[1], re.M) and "i = -1" not in output
 
 
+def test_until_leaves_a_loop_that_recurses_in_the_frame_where_it_began(folder):
+    source = """
+        main:   mov     r0, #9
+        walk:   push    {r4, lr}
+                movs    r4, r0
+                beq     out
+        child:  sub     r0, r4, #1
+                bl      walk
+                subs    r4, r4, #1
+        test:   bne     child
+        out:    pop     {r4, pc}
+    """
+    commands = "tbreak test if $r4 == 8; continue; set $was = $sp; until; p $pc == &out"
+    assert values(debug(folder, source, f"{commands}; p $sp == $was")) == ["1", "1"]
+
+
 def test_a_false_condition_does_not_hide_a_watchpoint(folder):
     output = debug(folder, SUM, "break store if $r4 == 99; watch total; continue; p total")
     assert values(output) == ["1"]

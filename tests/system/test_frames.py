@@ -134,6 +134,32 @@ def parse_backtrace(output):
     return frames
 
 
+def ends_until(start, moment):
+    """As for `next`, except that it goes on after a jump back within the same frame."""
+    depth, instruction = len(start.callers), start.instruction
+    looped = (
+        len(moment.callers) == depth
+        and moment.instruction.routine == instruction.routine
+        and moment.instruction.address <= instruction.address
+        and not instruction.returns
+    )
+    return len(moment.callers) <= depth and not looped
+
+
+def check_info_frame(moment, report):
+    """The frame's return address and its caller's sp, from `info frame`, `up` and `down`."""
+    call = moment.callers[-1] if moment.callers else None
+    if call:
+        told = re.findall(r"saved pc = (0x\w+).*?Previous frame's sp is (0x\w+)", report, re.S)
+        back = call.instruction.address + call.instruction.size
+        assert [(int(pc, 16), int(sp, 16)) for pc, sp in told] == [(back, call.sp)], report
+        moves = re.findall(r"^(?:up|down) (\d+) (\d+)", report, re.M)
+        assert [(int(pc), int(sp)) for pc, sp in moves] == [
+            (back, call.sp),
+            (moment.instruction.address, moment.sp),
+        ], report
+
+
 def probes(moments, index):
     """The commands to try at a moment, and the moment at which each should stop."""
     here = moments[index]
@@ -144,6 +170,8 @@ def probes(moments, index):
         after = next(m for m in later if len(m.callers) <= depth)
         in_assembly = all(m.instruction.file.endswith(".s") for m in (here, after))
         yield "next" if in_assembly else "nexti", after
+        if in_assembly:
+            yield "until", next(m for m in later if ends_until(here, m))
     if not returns_to_library:
         yield "finish", next(m for m in later if len(m.callers) < depth)
 
@@ -157,19 +185,23 @@ def probes(moments, index):
         ("callback", "linux"),
     ],
 )
-def test_bt_next_and_finish_at_every_instruction(folder, program, builder):
+def test_frames_and_stepping_at_every_instruction(folder, program, builder):
     elf = build(folder, program, builder)
     instructions = disassemble(folder, elf, PROGRAMS[program][1].split())
     moments = trace(folder, elf, instructions)
     assert {m.instruction.routine for m in moments} == set(PROGRAMS[program][1].split())
 
     # The program is run again to the same moment for each command.
-    commands = ["set confirm off"]
+    commands = ["set confirm off", "kill"]
     for index, moment in enumerate(moments):
         address = moment.instruction.address
         visits = sum(m.instruction.address == address for m in moments[:index])
-        arrive = [f"tbreak *{address}", f"ignore $bpnum {visits}", "run"] if index else []
+        arrive = [f"tbreak *{address}", f"ignore $bpnum {visits}", "run"]
         look = ['frame apply all printf "r4 %u\\n", $r4']
+        if moment.callers and moment.callers[-1]:
+            look.append("info frame")
+            for move in "up", "down":
+                look += [f"{move}-silently", f'printf "{move} %u %u\\n", $pc, $sp']
         commands.append("echo @@@\\n")
         for command, _ in list(probes(moments, index)) or [("echo", None)]:
             commands += [*arrive, *look, command, 'printf "stop %u %u\\n", $pc, $sp']
@@ -180,7 +212,9 @@ def test_bt_next_and_finish_at_every_instruction(folder, program, builder):
     for index, (moment, report) in enumerate(zip(moments, reports)):
         assert parse_backtrace(report) == expected_backtrace(moment), report
         assert "Backtrace stopped" not in report
+        check_info_frame(moment, report)
         stops = re.findall(r"^stop (\d+) (\d+)", report, re.M)
+        assert len(stops) == max(len(list(probes(moments, index))), 1), report
         for (command, expected), (pc, sp) in zip(probes(moments, index), stops):
             assert (int(pc), int(sp)) == (expected.instruction.address, expected.sp), (
                 command,

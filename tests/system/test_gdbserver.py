@@ -91,7 +91,7 @@ def test_connecting_again_after_an_edit_brings_the_new_symbols(folder):
 def test_a_client_that_ignores_the_offered_file_loses_no_step(folder):
     bodies = [b"qSupported:exec-events+", b"?", b"pf", b"s", b"pf"]
     _, stop, before, _, after = replies(folder, b"".join(map(packet, bodies)))
-    assert stop.startswith("T05exec:") and before != after
+    assert stop.startswith("T05thread:1;exec:") and before != after
 
 
 def test_tcp_is_on_loopback_and_detaching_lets_the_program_finish(folder):

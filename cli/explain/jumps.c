@@ -87,7 +87,9 @@ static void explain_not_code(Report *r)
         report_hint(
             r, "library calls change r0-r3 and r12: keep the address in one of r4-r11, or push it");
     else if (returning && !call_stack_depth(&r->m->calls))
-        report_hint(r, "nothing called %s, so it cannot return: end it with an exit call",
+        report_hint(r,
+                    "nothing called %s, so it cannot return: end it with an exit call, name it "
+                    "main, or add the file that has main",
                     r->routine.text);
     else if (returning)
         report_hint(r,

@@ -24,6 +24,8 @@ static const struct {
     {"start", REACH_ASSEMBLY},  {"Start", REACH_GLOBAL},    {"START", REACH_GLOBAL},
 };
 
+enum { CERTAIN_ENTRIES = 4 }; /* _start and main, which no one names a variable */
+
 static Entry find_label(const GPtrArray *objects, const char *label, Reach reach)
 {
     for (unsigned i = 0; i < objects->len; i++) {
@@ -42,14 +44,26 @@ static Entry find_named(const GPtrArray *objects, const char *label)
     return entry.symbol ? entry : find_label(objects, label, REACH_ANY);
 }
 
+/* Both labels on one instruction let a file link with or without the library, and it may return. */
+static bool is_also_start(const Entry *entry)
+{
+    const Elf32_Sym *start = entry->symbol ? object_find(entry->object, "_start") : NULL;
+    return start && start->st_shndx == entry->symbol->st_shndx &&
+           (start->st_value | 1) == (entry->symbol->st_value | 1);
+}
+
 static Entry find_usual(const GPtrArray *objects, bool compiled_too)
 {
+    Entry main_label = find_label(objects, "main", REACH_GLOBAL);
+    if (is_also_start(&main_label))
+        return main_label;
     for (size_t i = 0; i < G_N_ELEMENTS(usual_entries); i++) {
         Entry entry = find_label(objects, usual_entries[i].label, usual_entries[i].reach);
         /* `start` is a common name for a variable too. */
         if (entry.symbol && object_contents_at(entry.object, entry.symbol) != CONTENTS_DATA)
             return entry;
-        if (entry.symbol && i < 4 && object_is_code_section(entry.object, entry.symbol->st_shndx))
+        if (entry.symbol && i < CERTAIN_ENTRIES &&
+            object_is_code_section(entry.object, entry.symbol->st_shndx))
             return entry;
     }
     for (unsigned i = 0; i < objects->len; i++) {

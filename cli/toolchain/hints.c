@@ -193,6 +193,11 @@ const char *hint_for_undefined(const InputFile *source, const char *name)
     if (source && !g_str_has_suffix(source->name, ".c") && matches(defined, source->text))
         return "#define is a comment in a .s file; write .equ NAME, VALUE, or rename the file to "
                "end in .S";
+    g_autofree char *cut_off =
+        g_strdup_printf("^\\h*(?i:\\.end)\\h*$(?s:.*?)^\\h*%s\\h*:", escaped);
+    if (source && input_search(source, cut_off))
+        return "its label comes after .end, where the assembler stops reading; move .end to the "
+               "bottom";
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (matches(kinds[i].pattern, name))
             return kinds[i].hint;

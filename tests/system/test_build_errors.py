@@ -110,6 +110,7 @@ def test_names_across_files(folder):
         ("p.s", '.include "absent.s"\nmain: mov r0, #FROM_THERE\n', 1, "absent.s"),
         ("p.s", ".text\nmain:\n.data\nmov r0, #1\n", 2, "no instructions after it"),
         ("p.s", "main: nop\n.bss\n.word 5\n", 3, ".data"),
+        ("p.s", "main: bl f\n.end\nf: bx lr\n", 1, "after .end"),
         ("p.c", "#include <wiringPi.h>\n", 1, "no peripherals"),
         ("p.c", "#include <sys/ioctl.h>\n", 1, "arm-linux-gnueabihf-gcc"),
     ],

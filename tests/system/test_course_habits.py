@@ -180,3 +180,7 @@ def test_file_that_is_both_included_and_named(folder):
     folder.write("more.s", ".global helper\nhelper: bx lr\n")
     status, _, errors = run(folder, '.include "more.s"\nmain: b helper\n', "more.s")
     assert status == 125 and "more.s:2: error: this file is in the program twice" in errors
+
+
+def test_start_and_main_on_one_instruction_may_return(folder):
+    assert run(folder, ".global _start, main\n_start:\nmain: mov r0, #4\nbx lr\n") == (4, "", "")

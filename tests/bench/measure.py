@@ -42,14 +42,16 @@ def run_once(
 
 
 def times_of(
-    commands: Sequence[Command], repeats: int, stdin: Path | None, cpu_time: bool
+    commands: Sequence[Command], repeats: int, stdin: Path | None, cpu_time: bool, burst: int = 1
 ) -> list[list[float]]:
-    """Each command's times, run in turns. They must all print the same."""
-    rounds = [[run_once(command, stdin, cpu_time) for command in commands] for _ in range(repeats)]
-    outputs = {result.output for results in rounds for result in results}
-    if len(outputs) != 1:
+    """Each command's times. They take turns of `burst` runs, and must all print the same."""
+    results: list[list[Result]] = [[] for _ in commands]
+    for _ in range(0, repeats, burst):
+        for command, own in zip(commands, results):
+            own += [run_once(command, stdin, cpu_time) for _ in range(burst)]
+    if len({result.output for own in results for result in own}) != 1:
         raise SystemExit(f"outputs differ for {' '.join(map(str, commands[0]))}")
-    return [[result.seconds for result in results] for results in zip(*rounds)]
+    return [[result.seconds for result in own] for own in results]
 
 
 def compare(
@@ -60,8 +62,8 @@ def compare(
 
 
 def compare_short(commands: Sequence[Command], repeats: int) -> list[float]:
-    """The median elapsed time of each command."""
-    return [statistics.median(times) for times in times_of(commands, repeats, None, False)]
+    """The median elapsed time of each command, with the processor's caches warm for it."""
+    return [statistics.median(times) for times in times_of(commands, repeats, None, False, 10)]
 
 
 def geometric_mean(values: Sequence[float]) -> float:

@@ -46,6 +46,8 @@ def short_work(bench: Bench) -> None:
     stock = bench.stock(hello, "a32-O2")
     report("hello world, stock ELF", compare_short(stock, many), "10x")
     report("hello world, armlet build", compare_short(bench.own_builds(hello), many), "10x")
+    with_lines = bench.stock(hello, "course")
+    report("hello world, stock ELF with -g", compare_short(with_lines, many), "10x")
     print_row("  peak memory", [f"{peak_memory(command):.1f} MB" for command in stock])
 
     source = source_of(Program("course"))

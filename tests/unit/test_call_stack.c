@@ -2,13 +2,13 @@
 #include "sim/call_stack.h"
 #include "tests/unit/support/suite.h"
 
-enum { TOP = 0x7000000, MILLION = 1000000 };
+enum { TOP = 0x7000000, MILLION = 1000000, DEPTH = 200000 };
 
 static CallStack stack;
 
 static void set_up(void)
 {
-    ck_assert(call_stack_init(&stack));
+    ck_assert(call_stack_init(&stack, DEPTH));
 }
 
 static void tear_down(void)
@@ -44,7 +44,7 @@ START_TEST(a_loop_of_calls_stays_small_and_keeps_the_real_frames)
     for (uint32_t i = 0; i < MILLION; i++)
         call(MILLION + i, TOP - 1000);
     ck_assert(stack.lossy);
-    ck_assert_uint_lt(call_stack_depth(&stack), MILLION / 4);
+    ck_assert_uint_lt(call_stack_depth(&stack), DEPTH);
     ck_assert_uint_eq(stack.top->return_address, 2 * MILLION - 1);
     ck_assert_ptr_eq(call_stack_find_outer(&stack, 100, TOP - 800), &stack.frames[100]);
 }
@@ -52,10 +52,11 @@ START_TEST(a_loop_of_calls_stays_small_and_keeps_the_real_frames)
 START_TEST(recursion_past_the_bound_keeps_both_ends)
 {
     uint32_t calls = 0;
-    while (!stack.lossy && calls++ < 4 * MILLION)
+    while (!stack.lossy && calls++ < MILLION)
         call(calls, TOP - 4 * calls);
     ck_assert(stack.lossy);
-    ck_assert_uint_gt(calls, (8 << 20) / 4); /* the default stack, full of return addresses */
+    ck_assert_uint_gt(calls, DEPTH);
+    ck_assert(stack.frames[1].flags & FRAME_UNCHECKED);
     ck_assert_uint_eq(stack.frames[1].return_address, 1);
     ck_assert_uint_eq(stack.top[-1000].return_address, calls - 1000);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define APART __attribute__((noipa))
+#define APART __attribute__((noinline))
 
 typedef struct Padded {
     char tag;
@@ -98,11 +98,11 @@ APART static double halve(float a, int b)
     return a > 0 ? (double)a / b : 0;
 }
 
-/* NOLINTNEXTLINE: the missing return is the point */
+/* Students leave out the return statement too. */
 APART static int show(double real, long long wide)
 {
     printf("%.1f %lld\n", real, wide);
-}
+} /* NOLINT(clang-diagnostic-return-type) */
 
 int main(void)
 {

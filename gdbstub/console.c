@@ -19,6 +19,7 @@ void server_print(Stub *stub, const char *text, size_t size)
     for (size_t done = 0; done < size; done += PRINT_SIZE) {
         reply_hex(g_string_assign(packet, "O"), text + done, MIN(size - done, PRINT_SIZE));
         connection_send(&stub->connection, packet);
+        stub->mid_line = text[size - 1] != '\n';
     }
 }
 
@@ -113,7 +114,7 @@ static ssize_t read_input(void *context, void *buffer, size_t size)
     if (stub->input == STUB_INPUT_FROM_GDB)
         return stub->awaited ? read_through_gdb(stub, buffer, size) : 0;
     struct termios before;
-    bool cooked = stub->config.output_through_gdb && cook_terminal(stub->input, &before);
+    bool cooked = stub->config.full_screen && cook_terminal(stub->input, &before);
     ssize_t count = wait_for_input(stub) ? read(stub->input, buffer, size) : fail(EINTR);
     if (cooked) {
         int cause = errno;

@@ -22,6 +22,7 @@ struct Stub {
     Frames *frames;
     Connection connection;
     bool extended; /* the client stays when the program ends */
+    bool mid_line; /* what GDB was last given to print did not end its line */
     Handover handover;
     bool awaited; /* the client is waiting for the program to stop, so it takes console packets */
 

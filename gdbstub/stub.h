@@ -37,6 +37,7 @@ typedef struct StubConfig {
     GBytes *symbols;
     const char *symbols_name;
     bool output_through_gdb;  /* and not to this process's stdout and stderr */
+    bool full_screen;         /* GDB is in its TUI, on the terminal that the program reads */
     bool start_at_user_entry; /* the first run skips the start-up code */
     const Outsider *caller;   /* if not NULL, the run is over at the BKPT that returns to it */
     const Monitor *monitors;  /* ends with one that has no name */

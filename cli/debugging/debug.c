@@ -201,7 +201,8 @@ static int debug_program(Debug *debug, const Options *options)
     service->options = options;
     service->any_input = true;
     service->colour = !debug->tui && terminal_has_colour(STDERR_FILENO);
-    StubConfig config = {.start_at_user_entry = true, .output_through_gdb = debug->tui};
+    StubConfig config = {
+        .start_at_user_entry = true, .output_through_gdb = debug->tui, .full_screen = debug->tui};
     if (!service_load(service) || !find_gdb(debug) || !service_open(service, config))
         return EXIT_CANNOT_START;
     g_autoptr(GError) error = NULL;

@@ -126,6 +126,8 @@ static bool move(Stub *stub, Motion motion, GString *reply)
     stub->awaited = true;
     bool within_history = travel(stub, motion);
     server_explain_stop(stub);
+    if (stub->config.full_screen && stub->mid_line) /* or GDB would draw its prompt over it */
+        server_print(stub, "\n", 1);
     stub->awaited = false;
     if (stop->reason == STOP_INTERRUPTED)
         stub->connection.interrupt = false;

@@ -90,6 +90,7 @@ def in_thumb(source):
 
 def batch(commands):
     """GDB's options for running commands, given with semicolons between."""
+    commands = f"set remotetimeout 60; {commands}"  # a busy machine may take more than 2 s
     return ["-nx", "--batch", *(word for c in commands.split(";") for word in ("-ex", c.strip()))]
 
 

@@ -66,10 +66,18 @@ def test_full_screen(folder):
     assert session.exitstatus == 0
 
 
+def test_full_screen_keeps_a_line_that_the_program_has_not_finished(folder):
+    with terminal(folder, ASK, "--tui") as session:
+        converse(session, "set logging enabled on\r", "gdb.txt", "next 3\r", "Number?")
+        converse(session, "quit\r", "(y or n)", "y\r", "")
+    assert "Number? \n" in (folder.path / "gdb.txt").read_text()
+
+
 def test_sigterm_ends_gdb_too(folder):
     with terminal(folder, SPIN) as session:
-        converse(session, "shell echo gdb=$PPID.\r", "", "continue\r", "spinning")
+        converse(session, "shell echo gdb=$PPID.\r", PROMPT)
         gdb = session.before.rsplit("gdb=", 1)[1].split(".")[0]
+        converse(session, "continue\r", "spinning")
         assert Path("/proc", gdb).exists()
         session.kill(signal.SIGTERM)
         session.expect_exact("armlet: stopped by a signal")

@@ -216,6 +216,7 @@ def test_the_vs_code_configuration(folder):
             return ask(command, r"(?s)\^running.*?\*stopped.*?\n")
 
         ask("-gdb-set mi-async on")
+        ask("-gdb-set remotetimeout 60")
         for command in launch["customLaunchSetupCommands"]:
             ask(command["text"].replace(address, place))
         assert 'func="main"' in go("-" + launch["launchCompleteCommand"])

@@ -6,6 +6,9 @@
 
 #include <glib.h>
 
+/* Devices and the kernel's helpers lie from here up, so no heap or stack is put there. */
+#define SYSTEM_ADDRESSES 0xe0000000u
+
 typedef struct Image Image;
 
 /* The world that a program was linked for. */

@@ -5,7 +5,6 @@
 enum {
     MIB = 1 << 20,
     STACK_GAP = 4 * MIB, /* wide enough that a large local array cannot step over it */
-    SYSTEM_SPACE = 0xe0, /* the top byte of the addresses that the processor and kernel keep */
 };
 
 static uint64_t align_up(uint64_t value, uint64_t alignment)
@@ -40,7 +39,7 @@ static uint64_t find_room(GArray *taken, uint64_t from, uint64_t size, uint64_t 
 /* Likewise, but going round to low memory if there is none. False if that is full too. */
 static bool place(GArray *taken, uint32_t from, uint64_t size, uint32_t alignment, uint32_t *start)
 {
-    uint64_t top = (uint64_t)SYSTEM_SPACE << 24;
+    uint64_t top = SYSTEM_ADDRESSES;
     uint64_t found = find_room(taken, from, size, alignment);
     if (found + size > top)
         found = find_room(taken, MIB, size, alignment);

@@ -49,16 +49,33 @@ bool build_lacks_included_file(const Build *build)
                                 G_REGEX_RAW, 0);
 }
 
-bool harness_prepare(TestSuite *suite, GError **error)
+static bool has_flags(const TestSuite *suite)
 {
-    if (!suite->harness->len)
-        return true;
-    g_autoptr(Scratch) scratch = scratch_create(error);
-    const char *folder = scratch ? scratch_path(scratch) : NULL;
-    if (!folder || !files_place(suite->harness, folder, error) ||
-        !files_place(suite->headers, folder, error))
-        return false;
+    return suite->compiler_flags || suite->assembler_flags || suite->linker_flags;
+}
 
+/* Good flags may need a real submission, so only a tool's not knowing one is an error here. */
+static bool try_flags(const TestSuite *suite, const char *folder, GError **error)
+{
+    char *files[] = {"armlet-trial.s", suite->compiler_flags ? "armlet-trial.c" : NULL, NULL};
+    static const char assembly[] = "main: bx lr\n", c[] = "int armlet_trial;\n";
+    if (!file_place(folder, "armlet-trial.s", (Span){assembly, strlen(assembly)}, error) ||
+        !file_place(folder, "armlet-trial.c", (Span){c, strlen(c)}, error))
+        return false;
+    BuildRequest request = request_for(suite, files, folder, suite->compiler_flags);
+    request.entry = NULL;
+    g_autoptr(Build) build = build_program(&request);
+    if (!g_regex_match_simple("(unrecognized|invalid)( command-line)? option", build->messages,
+                              G_REGEX_RAW, 0) ||
+        harness_check_build(build, error))
+        return true;
+    g_prefix_error(error, "%s: correct cflags, asflags or ldflags in suite.ini:\n",
+                   suite->directory);
+    return false;
+}
+
+static bool precompile(TestSuite *suite, const char *folder, GError **error)
+{
     g_autofree char **files = g_new0(char *, suite->harness->len + 1);
     for (unsigned i = 0; i < suite->harness->len; i++)
         files[i] = ((SuiteFile *)suite->harness->pdata[i])->name;
@@ -70,6 +87,18 @@ bool harness_prepare(TestSuite *suite, GError **error)
         return true;
     g_prefix_error(error, "%s: the suite's harness does not build:\n", suite->directory);
     return false;
+}
+
+bool harness_prepare(TestSuite *suite, GError **error)
+{
+    if (!suite->harness->len && !has_flags(suite))
+        return true;
+    g_autoptr(Scratch) scratch = scratch_create(error);
+    const char *folder = scratch ? scratch_path(scratch) : NULL;
+    return folder && files_place(suite->harness, folder, error) &&
+           files_place(suite->headers, folder, error) &&
+           (!has_flags(suite) || try_flags(suite, folder, error)) &&
+           (!suite->harness->len || precompile(suite, folder, error));
 }
 
 Build *harness_build(const TestSuite *suite, char *const *files, const char *folder)

@@ -6,7 +6,8 @@
 
 /* Compiles the harness once, with no submission near it: that takes longer than all else that a
  * submission needs, and a mistake in it is the suite's and not every student's. A harness that
- * includes a file of the student's is left to be compiled with each. */
+ * includes a file of the student's is left to be compiled with each. The suite's flags are tried
+ * too. */
 bool harness_prepare(TestSuite *suite, GError **error);
 
 /* Builds files in a private copy, the harness's among them. */

@@ -17,6 +17,29 @@ static void override_case(TestCase *test, const Options *options)
         parse_check_levels(*setting, test->levels, NULL);
 }
 
+static uint64_t size_on_stack(char *const *words)
+{
+    uint64_t size = 0;
+    for (; words && *words; words++)
+        size += strlen(*words) + 1 + sizeof(uint32_t);
+    return size;
+}
+
+/* No program could start, which would otherwise count against every submission. */
+static bool check_sizes(const TestCase *test, GError **error)
+{
+    if ((uint64_t)test->stack_size + test->heap_size >= SYSTEM_ADDRESSES)
+        return grading_fail(error,
+                            "%s: the stack and the heap do not fit in memory together; lower "
+                            "stack-size or heap-size",
+                            test->path);
+    if (size_on_stack(test->argv) + size_on_stack(test->environment) >= test->stack_size)
+        return grading_fail(
+            error, "%s: the arguments and environment do not fit on the stack; raise stack-size",
+            test->path);
+    return true;
+}
+
 G_GNUC_PRINTF(2, 3) static void add_word(GStrvBuilder *words, const char *format, ...)
 {
     va_list arguments;
@@ -52,8 +75,11 @@ TestSuite *suite_open(const char *directory, SuitePurpose purpose, const Options
     g_autoptr(TestSuite) suite = suite_load(directory, purpose, error);
     if (!suite || !harness_prepare(suite, error))
         return NULL;
-    for (unsigned i = 0; i < suite->cases->len; i++)
+    for (unsigned i = 0; i < suite->cases->len; i++) {
         override_case(suite->cases->pdata[i], options);
+        if (!check_sizes(suite->cases->pdata[i], error))
+            return NULL;
+    }
 
     g_autoptr(GStrvBuilder) waivers = g_strv_builder_new();
     g_auto(GStrv) own_waivers = suite->waivers;

@@ -1,11 +1,13 @@
 #include "cli/grading/record.h"
 
+#include "cli/grading/case_start.h"
 #include "cli/grading/files.h"
 
 typedef struct Recorder {
     const TestCase *test;
     bool overwrite;
     Text *out;
+    bool *complete;
     GError **error;
 } Recorder;
 
@@ -35,7 +37,17 @@ static bool record_file(const Recorder *recorder, const SuiteFile *file, Span wr
 static bool record_case(const Recorder *recorder, const Workplace *place)
 {
     const TestCase *test = recorder->test;
-    bool about_output = test->output.contents || place->output->len || !case_expects_more(test);
+    bool silent = !test->output.contents && !place->output->len;
+    if (silent && !case_expects_more(test) && case_handles_state(test)) {
+        /* An empty NAME.out would let any answer pass. */
+        *recorder->complete = false;
+        text_add_styled(recorder->out, STYLE_RED, "FAIL");
+        text_add(recorder->out,
+                 "   %s was not recorded: it prints nothing; write its answer under [expect]\n",
+                 test->name);
+        return true;
+    }
+    bool about_output = !silent || !case_expects_more(test);
     if ((about_output && !record_file(recorder, &test->output, span_of_string(place->output))) ||
         (test->errors.contents &&
          !record_file(recorder, &test->errors, span_of_string(place->errors))))
@@ -57,7 +69,7 @@ bool record_outputs(Grader *grader, Submission *model, bool overwrite, Text *out
     *complete = model->image != NULL;
     g_array_set_size(model->outcomes, cases->len);
     for (unsigned i = 0; model->image && i < cases->len; i++) {
-        Recorder recorder = {cases->pdata[i], overwrite, out, error};
+        Recorder recorder = {cases->pdata[i], overwrite, out, complete, error};
         Outcome *outcome = &g_array_index(model->outcomes, Outcome, i);
         if (!case_run(recorder.test, model->image, &grader->place, RUN_TO_RECORD, outcome, error))
             return false;

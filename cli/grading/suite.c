@@ -237,14 +237,30 @@ bool case_expects_more(const TestCase *test)
            test->expected_values->len;
 }
 
+static bool is_data(const Loader *loader, const char *path)
+{
+    g_autofree char *canonical = g_canonicalize_filename(path, "/");
+    return g_hash_table_contains(loader->named_paths, canonical);
+}
+
 /* A file such as numbers.in is no case if an INI file hands it to one. */
 static bool is_only_data(const Loader *loader, const Candidate *candidate)
 {
-    for (Part part = 0; part < PART_COUNT; part++) {
-        const char *path = candidate->paths[part];
-        g_autofree char *canonical = path ? g_canonicalize_filename(path, "/") : NULL;
-        if (path && !g_hash_table_contains(loader->named_paths, canonical))
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (candidate->paths[part] && !is_data(loader, candidate->paths[part]))
             return false;
+    return true;
+}
+
+/* Passing over suite.ini.txt would leave hidden cases in the open. */
+static bool check_names(const Loader *loader)
+{
+    for (unsigned i = 0; i < loader->listing.misnamed->len; i++) {
+        const char *path = loader->listing.misnamed->pdata[i];
+        if (!is_data(loader, path))
+            return grading_fail(loader->error,
+                                "%s: no case uses this file; take .txt off its name, or move it",
+                                path);
     }
     return true;
 }
@@ -285,6 +301,8 @@ static bool load_cases(Loader *loader)
     for (unsigned i = loader->listing.candidates->len; i--;)
         if (is_only_data(loader, loader->listing.candidates->pdata[i]))
             g_ptr_array_remove_index(suite->cases, i);
+    if (!check_names(loader))
+        return false;
     if (!suite->cases->len)
         return grading_fail(
             loader->error,

@@ -67,6 +67,13 @@ static bool is_litter(const char *file, const char *path)
            memcmp(g_mapped_file_get_contents(mapped), ELFMAG, SELFMAG) == 0;
 }
 
+static bool is_misnamed(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+    g_autofree char *stem = dot ? g_strndup(file, (size_t)(dot - file)) : NULL;
+    return stem && g_ascii_strcasecmp(dot, ".txt") == 0 && ending_of(stem);
+}
+
 static char **slot_for(Listing *listing, GHashTable *by_name, const char *file)
 {
     if (g_ascii_strcasecmp(file, "suite.ini") == 0)
@@ -85,7 +92,8 @@ static char **slot_for(Listing *listing, GHashTable *by_name, const char *file)
 
 bool listing_read(Listing *listing, const char *directory, GError **error)
 {
-    *listing = (Listing){g_ptr_array_new_with_free_func(candidate_free), NULL};
+    *listing = (Listing){g_ptr_array_new_with_free_func(candidate_free), NULL,
+                         g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GDir) folder = g_dir_open(directory, 0, error);
     if (!folder) {
@@ -94,7 +102,11 @@ bool listing_read(Listing *listing, const char *directory, GError **error)
     }
     for (const char *file; (file = g_dir_read_name(folder));) {
         g_autofree char *path = g_build_filename(directory, file, NULL);
-        if (!ending_of(file) || is_litter(file, path))
+        if (is_litter(file, path))
+            continue;
+        if (is_misnamed(file))
+            g_ptr_array_add(listing->misnamed, g_strdup(path));
+        if (!ending_of(file))
             continue;
         char **slot = slot_for(listing, by_name, file);
         if (*slot)
@@ -108,5 +120,6 @@ bool listing_read(Listing *listing, const char *directory, GError **error)
 void listing_clear(Listing *listing)
 {
     g_ptr_array_unref(listing->candidates);
+    g_ptr_array_unref(listing->misnamed);
     g_free(listing->suite_ini);
 }

@@ -16,6 +16,7 @@ typedef struct Candidate {
 typedef struct Listing {
     GPtrArray *candidates; /* in natural order */
     char *suite_ini;       /* its path, or NULL */
+    GPtrArray *misnamed;   /* paths such as 1.in.txt, which is how Notepad saves 1.in */
 } Listing;
 
 /* The listing is to be cleared even after an error. */

@@ -128,7 +128,7 @@ def test_bad_packets_get_errors(folder):
     malformed = [
         *b"m m0,4 m8000 m8000,zz m100008000,4 M8000,4:00 M8000,1:zz X8000,1:} G00".split(),
         *b"X8000,ffffffff:a p63 P0=1 P63=00000000 Z9,0,4 Z0,8000,4;Xffffffff,00 Z2,0,0".split(),
-        *b"Z2,0,ffffffff vCont;x vCont;r1 C c,, qRcmd,0 vRun;;00 vFile:open:zz".split(),
+        *b"Z2,0,4000001 vCont;x vCont;r1 C c,, qRcmd,0 vRun;;00 vFile:open:zz".split(),
         *b"qXfer:features:read:other.xml:0,9 qXfer:features:read:target.xml:fffffff,9".split(),
         b"m" + b"0" * 200_000,
     ]

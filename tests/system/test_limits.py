@@ -1,4 +1,4 @@
-"""Rows of docs/limits.md that no one part's tests cover. Each is passed by as little as it can be."""
+"""The rows of docs/limits.md that no one part's tests cover."""
 import os
 import subprocess
 
@@ -37,6 +37,8 @@ def test_what_must_fit_in_memory(folder, words, said):
         ("max-file-bytes = 67108865", "64M"),
         ("max-files = 10001", "10000"),
         ("[data]\nx = .space 16777217", "16 MiB"),
+        ("stack-size = 2G\nheap-size = 2G", "lower stack-size or heap-size"),
+        pytest.param(f"stack-size = 4K\nenv = A={'x' * 4096}", "raise stack-size", id="env"),
         (f"[case {'*' * 44}]\npoints = 2", "48 characters"),
     ],
 )

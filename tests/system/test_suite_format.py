@@ -162,3 +162,27 @@ def test_recording_takes_files_and_leaves_out_a_failure(folder):
     assert done.returncode == 1 and "bad was not recorded: fault" in done.stdout
     assert (folder.path / "cases/wanted/good.txt").read_text() == "kept"
     assert not list(folder.path.glob("cases/*.out"))
+
+
+@pytest.mark.parametrize("name", ["suite.ini.txt", "2.in.TXT"])
+def test_an_ending_that_notepad_added_is_not_passed_over(folder, name):
+    doubling_suite(folder, [2])
+    folder.write(f"cases/{name}", "hidden = yes\n")
+    done = folder.armlet("test", "cases", folder.write("a.s", doubler()))
+    assert done.returncode == 125 and f"cases/{name}: " in done.stderr
+    folder.write("cases/2.ini", f"[files]\ndata = {name}\n")
+    assert folder.armlet("test", "cases", "a.s").returncode == 0
+
+
+@pytest.mark.parametrize("key", ["cflags", "asflags", "ldflags"])
+def test_a_mistyped_flag_is_the_suites_fault(folder, key):
+    doubling_suite(folder, [2], f"{key} = --mistyped\n")
+    done = folder.armlet("grade", "cases", folder.write("a.s", doubler()))
+    assert (done.returncode, done.stdout) == (125, "") and "--mistyped" in done.stderr
+
+
+def test_recording_makes_no_case_that_any_answer_would_pass(folder):
+    folder.write("cases/1.ini", "call = twice\n[set]\nr0 = 2\n")
+    done = folder.armlet("test", "--record", "cases", folder.write("a.s", "twice: bx lr\n"))
+    assert done.returncode == 1 and "[expect]" in done.stdout
+    assert not (folder.path / "cases/1.out").exists()

@@ -66,8 +66,18 @@ char *unit_path(const SourceUnit *unit, const char *file)
     return path;
 }
 
+/* Where newlib and libgcc are built. Knowing these saves looking for dozens of files. */
+static bool is_library_folder(const char *path)
+{
+    return strstr(path, "/newlib/libc/") || strstr(path, "/newlib/libm/") ||
+           strstr(path, "/libgloss/") || g_str_has_suffix(path, "/libgcc");
+}
+
 static bool source_is_on_disk(const SourceUnit *unit)
 {
+    const char *directory = unit_string(unit, DW_AT_comp_dir);
+    if (directory && is_library_folder(directory))
+        return false;
     const char *file = unit_string(unit, DW_AT_name);
     g_autofree char *path = file ? unit_path(unit, file) : NULL;
     return path && access(path, F_OK) == 0;
@@ -129,17 +139,11 @@ SourceUnit *unit_at(Image *image, uint32_t address)
     return NULL;
 }
 
-static bool is_library_folder(const char *path)
-{
-    return strstr(path, "/include") || strstr(path, "/newlib/libc/") ||
-           strstr(path, "/newlib/libm/") || strstr(path, "/libgloss/") ||
-           g_str_has_suffix(path, "/libgcc");
-}
-
 static bool may_name_users_source(const char *string, size_t length)
 {
     if (string[0] == '/')
-        return !is_library_folder(string) && access(string, F_OK) == 0;
+        return !strstr(string, "/include") && !is_library_folder(string) &&
+               access(string, F_OK) == 0;
     /* The libraries are built far from their sources. No name in C has a dot. */
     const char *dot = memchr(string, '.', length);
     return dot && !g_str_has_prefix(string, "../../../") && !g_str_has_prefix(string, "GNU ") &&

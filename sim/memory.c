@@ -13,6 +13,7 @@ enum {
     DIRECTORY_SIZE = 1 << 7,
     TABLE_SPAN = TABLE_SIZE * MEM_PAGE_SIZE,
     DIRECTORY_SPAN = DIRECTORY_SIZE * TABLE_SPAN,
+    MOSTLY_UNUSED_SIZE = 64 << 10, /* of a load that is taken for a library or a large table */
     OFFSET_MASK = MEM_PAGE_SIZE - 1,
     PERMISSION_BITS = SHADOW_READ | SHADOW_WRITE,
     /* The bits that belong to the program's state, and so to its history. */
@@ -21,7 +22,7 @@ enum {
 
 struct Page {
     uint8_t *data;   /* NULL until the page is touched */
-    uint8_t *shadow; /* NULL until it is needed: most of a library is loaded and never used */
+    uint8_t *shadow; /* NULL until it is needed */
     bool clean, decoded;
 };
 
@@ -343,6 +344,9 @@ uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t si
         Page *page = page_to_change(mem, piece.address);
         if (!page)
             return piece.address - address;
+        /* A shadow left for later is read before it is written, which costs a second page fault. */
+        if (size < MOSTLY_UNUSED_SIZE)
+            shadow_of(mem, page, piece.address);
         invalidate(mem, page, piece, SHADOW_UNSET | SHADOW_LINK);
         memcpy(page->data + piece.offset, (const uint8_t *)buffer + (piece.address - address),
                piece.size);

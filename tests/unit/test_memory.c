@@ -95,14 +95,27 @@ START_TEST(a_vast_mapping_reaches_each_page_that_was_touched)
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         map(places[i], 1, PERMIT_READ);
         ck_assert_uint_eq(mem_poke(mem, places[i], "x", 1), 1);
-        if (i % 2) /* the others have no shadow yet */
-            ck_assert_uint_eq(mem_shadow(mem, places[i], 1).all, SHADOW_READ);
+        ck_assert_uint_eq(mem_shadow(mem, places[i], 1).all, SHADOW_READ);
     }
     map(1, UINT32_MAX, PERMIT_READ | PERMIT_WRITE);
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         ck_assert_uint_eq(byte_at(places[i]), 0);
         ck_assert_uint_eq(mem_shadow(mem, places[i], 1).all, SHADOW_READ | SHADOW_WRITE);
     }
+    mem_release(mem);
+}
+END_TEST
+
+START_TEST(a_large_load_takes_the_permissions_of_the_moment)
+{
+    static const uint8_t library[1 << 17] = {[0x5000] = 7};
+    uint32_t base = start(_i);
+    map(base, sizeof library, PERMIT_READ | PERMIT_WRITE);
+    ck_assert_uint_eq(mem_poke(mem, base, library, sizeof library), sizeof library);
+    ck_assert(mem_protect(mem, base + 0x1000, 0x5000, PERMIT_READ));
+    ck_assert_uint_eq(byte_at(base + 0x5000), 7);
+    ck_assert_uint_eq(mem_shadow(mem, base, 0x1000).all, SHADOW_READ | SHADOW_WRITE);
+    ck_assert_uint_eq(mem_shadow(mem, base + 0x1000, 0x5000).any, SHADOW_READ);
     mem_release(mem);
 }
 END_TEST
@@ -219,6 +232,7 @@ void add_tests(TCase *tests)
                           an_access_may_span_pages_and_the_windows_edge,
                           nothing_wraps_round_the_top_of_memory,
                           mapping_clears_and_protecting_keeps,
+                          a_large_load_takes_the_permissions_of_the_moment,
                           a_write_sets_a_byte_and_makes_decoded_code_stale,
                           changes_can_be_undone_and_watchpoints_stay,
                           regions_split_and_merge_like_a_map_of_bytes};

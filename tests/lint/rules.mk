@@ -33,9 +33,11 @@ $(BUILD)/tidy/tests/bench/%: TIDY_FLAGS = -Wall -Wextra -DSCALE=1 -isystem /usr/
 $(addprefix $(BUILD)/tidy/,tests/system/% tests/conformance/programs/% examples/%): \
     TIDY_FLAGS = --target=arm-linux-gnueabihf $(ARM_FLAGS) -DGREETING='""'
 $(BUILD)/tidy/libc-shim/guest/%: TIDY_FLAGS = --target=arm-none-eabi $(ARM_FLAGS) \
+    -isystem $(RUNTIME)/include \
     -isystem $(dir $(shell $(GUEST_TOOLS)gcc -print-file-name=libc.a))../include
+$(BUILD)/tidy/libc-shim/guest/tools/%: TIDY_FLAGS = $(COMPILE_FLAGS)
 
-$(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED_HEADERS)
+$(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED_HEADERS) $(GUEST_HEADERS)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@

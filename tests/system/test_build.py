@@ -398,3 +398,7 @@ def test_runtime_is_found_under_a_prefix_with_a_space(folder):
     folder.write("cases/one.out", "hello\n")
     assert folder.command(prefix / "bin/armlet", "run", "p.s").stdout == "hello\n"
     assert folder.command(prefix / "bin/armlet", "test", "cases", "p.s").returncode == 0
+
+    folder.write("p.cpp", "int main() { delete new int; }\n")
+    done = folder.command(prefix / "bin/armlet", "run", "p.cpp")
+    assert done.returncode == 125 and "install libstdc++-arm-none-eabi-newlib" in done.stderr

@@ -45,37 +45,44 @@ static char *first_error(const char *messages)
     return g_strndup(start, MIN(strcspn(start, "\n"), LONGEST_PROBLEM));
 }
 
+static GVariant *result_of(const Class *class, const Submission *submission)
+{
+    const GArray *outcomes = submission->outcomes;
+    g_autofree uint8_t *verdicts = g_malloc(outcomes->len);
+    for (unsigned i = 0; i < outcomes->len; i++)
+        verdicts[i] = g_array_index(outcomes, Outcome, i).verdict;
+    g_autofree char *problem = first_error(submission->image ? "" : submission->messages);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(json_t) report = class->feedback_folder ? report_create(submission) : NULL;
+    if (report)
+        report_as_text(&(Text){text, false}, report);
+    return g_variant_new("(@ay^ay^ay)",
+                         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, verdicts, outcomes->len, 1),
+                         problem, text->str);
+}
+
+static GVariant *try_to_grade(Class *class, unsigned job, GError **error)
+{
+    if (!class->grader && !(class->grader = grader_create(class->suite, error)))
+        return NULL;
+    char *operands[] = {class->submissions[job], NULL};
+    g_autoptr(Submission) submission = grader_open(class->grader, operands, error);
+    Disclosure disclosure = class->feedback_folder ? DISCLOSE_VISIBLE : DISCLOSE_NONE;
+    return submission && grader_run(class->grader, submission, disclosure, error)
+               ? result_of(class, submission)
+               : NULL;
+}
+
 static GVariant *grade_one(void *context, unsigned job)
 {
     Class *class = context;
     g_autoptr(GError) error = NULL;
-    if (!class->grader)
-        class->grader = grader_create(class->suite, &error);
-    char *operands[] = {class->submissions[job], NULL};
-    g_autoptr(Submission) submission =
-        class->grader ? grader_open(class->grader, operands, &error) : NULL;
-
-    g_autoptr(GByteArray) verdicts = g_byte_array_new();
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (submission &&
-        grader_run(class->grader, submission,
-                   class->feedback_folder ? DISCLOSE_VISIBLE : DISCLOSE_NONE, &error)) {
-        for (unsigned i = 0; i < submission->outcomes->len; i++)
-            g_byte_array_append(
-                verdicts, &(uint8_t){g_array_index(submission->outcomes, Outcome, i).verdict}, 1);
-        g_autoptr(json_t) report = class->feedback_folder ? report_create(submission) : NULL;
-        if (report)
-            report_as_text(&(Text){text, false}, report);
-    }
-    g_autofree char *problem = error ? g_strdup(error->message)
-                                     : first_error(submission->image ? "" : submission->messages);
-    g_clear_pointer(&submission, submission_free);
-    if (error) /* whatever went wrong, the next submission starts with new folders */
-        g_clear_pointer(&class->grader, grader_free);
-    return g_variant_new(
-        "(@ay^ay^ay)",
-        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, verdicts->data, verdicts->len, 1), problem,
-        text->str);
+    GVariant *result = try_to_grade(class, job, &error);
+    if (!error)
+        return result;
+    /* Whatever went wrong, the next submission starts with new folders. */
+    g_clear_pointer(&class->grader, grader_free);
+    return g_variant_new("(ay^ay^ay)", NULL, error->message, "");
 }
 
 static void erase_progress(const Class *class)

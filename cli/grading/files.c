@@ -26,10 +26,10 @@ char **paths_without_shared_folder(char *const *paths)
         size_t same = 0;
         while (same < shared && names[i][same] == names[0][same] && names[i][same + 1])
             same++;
+        while (same && names[i][same - 1] != '/')
+            same--;
         shared = same;
     }
-    while (shared && names[0][shared - 1] != '/')
-        shared--;
     for (char **name = names; *name; name++)
         memmove(*name, *name + shared, strlen(*name + shared) + 1);
     return names;

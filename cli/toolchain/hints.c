@@ -105,6 +105,10 @@ static const struct {
     {"register expected|expected register",
      "",
      {NULL, "the registers are r0 to r12, fp, ip, sp, lr and pc"}},
+    {"branch out of range",
+     "",
+     {NULL, "cbz and cbnz reach only forwards, by up to 126 bytes; cmp and then b, beq or bne "
+            "reach further"}},
     {"offset|out of range", "", {NULL, "put the value in a register, and use that instead"}},
     {"junk|garbage|comma|bad arguments",
      "",

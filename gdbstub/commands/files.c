@@ -5,6 +5,10 @@
 enum { THE_DESCRIPTOR = 3, FILEIO_RDONLY = 0, FILEIO_READABLE_FILE = 0100444 };
 enum { FILEIO_ENOENT = 2, FILEIO_EBADF = 9, FILEIO_EROFS = 30 };
 
+/* After each seek GDB reads ahead as far as it is let, and from a pipe it makes a system call for
+ * every byte. It asks again for whatever more it needs. */
+enum { LONGEST_READ = 2048 };
+
 static bool refuse(GString *reply, unsigned cause)
 {
     g_string_printf(reply, "F-1,%x", cause);
@@ -60,8 +64,7 @@ bool answer_read_file(Stub *stub, Packet *packet, GString *reply)
     size_t size;
     const char *bytes = g_bytes_get_data(stub->config.symbols, &size);
     offset = MIN(offset, size);
-    /* Escapes may double it. */
-    return reply_data(reply, bytes + offset, MIN(MIN(count, MAX_PACKET / 2 - 16), size - offset));
+    return reply_data(reply, bytes + offset, MIN(MIN(count, LONGEST_READ), size - offset));
 }
 
 bool answer_file_status(Stub *stub, Packet *packet, GString *reply)

@@ -107,8 +107,8 @@ static const struct {
      {NULL, "the registers are r0 to r12, fp, ip, sp, lr and pc"}},
     {"branch out of range",
      "",
-     {NULL, "cbz and cbnz reach only forwards, by up to 126 bytes; cmp and then b, beq or bne "
-            "reach further"}},
+     {NULL, "the label is too far for this kind of branch; cbz and cbnz reach only forwards, and "
+            "less far than cmp and beq"}},
     {"offset|out of range", "", {NULL, "put the value in a register, and use that instead"}},
     {"junk|garbage|comma|bad arguments",
      "",

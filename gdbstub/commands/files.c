@@ -30,6 +30,13 @@ bool answer_program_name(Stub *stub, Packet *packet, GString *reply)
     return name && packet_take(packet, ":") && reply_portion(packet, reply, name, strlen(name));
 }
 
+/* GDB takes the prefix off, but another client may not. */
+static bool names_symbols(const Stub *stub, const char *name)
+{
+    const char *own = stub->config.symbols_name;
+    return own && (g_str_equal(name, own) || g_str_equal(name, own + strlen(STUB_FILE_PREFIX)));
+}
+
 bool answer_open(Stub *stub, Packet *packet, GString *reply)
 {
     g_autofree char *name = packet_hex_string(packet);
@@ -38,8 +45,7 @@ bool answer_open(Stub *stub, Packet *packet, GString *reply)
         return false;
     if (flags != FILEIO_RDONLY)
         return refuse(reply, FILEIO_EROFS);
-    g_autofree char *as_gdb_knows_it = g_strconcat(STUB_FILE_PREFIX, name, NULL);
-    if (g_strcmp0(as_gdb_knows_it, stub->config.symbols_name) != 0)
+    if (!names_symbols(stub, name))
         return refuse(reply, FILEIO_ENOENT);
     if (stub->handover == HANDOVER_REPORTED)
         stub->handover = HANDOVER_READ;

@@ -95,7 +95,7 @@ static void serve(const void *stream, size_t size)
     g_autoptr(GBytes) symbols = g_bytes_new_static(program, sizeof program);
     StubConfig config = {.image = image,
                          .symbols = symbols,
-                         .symbols_name = "p",
+                         .symbols_name = STUB_FILE_PREFIX "p",
                          .monitors = &(Monitor){0},
                          .start = start,
                          .end = end,

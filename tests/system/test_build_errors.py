@@ -21,6 +21,7 @@ def errors_of(folder, *words, **options):
         ("mov r0, #0x12345678", "ldr REGISTER, =VALUE"),
         ("mul r0, r1, #3", "only registers"),
         ("push lr", "braces"),
+        ("b . + 0x4000000", "too far"),
         ("mov r0, =5", "only ldr"),
         ("add r0, r0, [r1]", "only loads and stores"),
         ("ldr r0, r1", "brackets"),

@@ -94,6 +94,12 @@ def test_a_client_that_ignores_the_offered_file_loses_no_step(folder):
     assert stop.startswith("T05thread:1;exec:") and before != after
 
 
+def test_the_program_opens_by_the_name_that_the_stub_gives(folder):
+    (name,) = replies(folder, packet(b"qXfer:exec-file:read::0,100"))
+    bodies = [b"vFile:open:%s,0,0" % name[1:].encode().hex().encode(), b"vFile:pread:3,4,0"]
+    assert replies(folder, b"".join(map(packet, bodies))) == ["F3", "F4;\x7fELF"]
+
+
 def test_tcp_is_on_loopback_and_detaching_lets_the_program_finish(folder):
     with serving(folder, "--port", "0", folder.write("prog.s", SUM)) as (server, place):
         port = place.split(":")[1]

@@ -10,19 +10,23 @@ enum { TAG_EFFECT = UINT16_MAX, EFFECT_HEAD = offsetof(Effect, bytes), KEPT_CAPA
 
 _Static_assert(offsetof(Machine, progress) + sizeof(Progress) < TAG_EFFECT, "tags are too small");
 
-static void append(TrapRecorder *recorder, const void *bytes, size_t size)
+static void grow(TrapRecorder *recorder, size_t needed)
+{
+    size_t capacity = needed + needed / 4 + 256;
+    uint8_t *grown = realloc(recorder->bytes, capacity);
+    recorder->overflowed = !grown;
+    if (grown) {
+        recorder->bytes = grown;
+        recorder->capacity = capacity;
+    }
+}
+
+static inline void append(TrapRecorder *recorder, const void *bytes, size_t size)
 {
     size_t needed = recorder->size + size;
     recorder->overflowed |= needed > recorder->limit;
-    if (!recorder->overflowed && needed > recorder->capacity) {
-        size_t capacity = needed + needed / 4 + 256;
-        uint8_t *grown = realloc(recorder->bytes, capacity);
-        recorder->overflowed = !grown;
-        if (grown) {
-            recorder->bytes = grown;
-            recorder->capacity = capacity;
-        }
-    }
+    if (!recorder->overflowed && needed > recorder->capacity)
+        grow(recorder, needed);
     if (!recorder->overflowed && size > 0)
         memcpy(recorder->bytes + recorder->size, bytes, size);
     recorder->size = needed;
@@ -45,11 +49,21 @@ void trap_record_effect(TrapRecorder *recorder, const Effect *effect)
         append(recorder, effect->bytes, effect->size);
 }
 
+/* A trap changes only a few words, so most are passed over many at a time. */
+enum { STRIDE = 32 };
+
+static bool same_stride(const uint8_t *a, const uint8_t *b)
+{
+    return memcmp(a, b, STRIDE) == 0;
+}
+
 static void record_changes(TrapRecorder *recorder, const Machine *m, Tag offset, const void *before,
                            size_t size)
 {
     const uint8_t *old = before, *new = (const uint8_t *)m + offset;
     for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
+        while (i % STRIDE == 0 && i + STRIDE < size && same_stride(old + i, new + i))
+            i += STRIDE;
         if (memcmp(old + i, new + i, sizeof(uint32_t)) != 0) {
             recorder->changed = true;
             append(recorder, &(Tag){offset + i}, sizeof(Tag));

@@ -101,7 +101,8 @@ static bool is_unusual_stack_use(const Item *item)
     const Insn *insn = &item->fetched.insn;
     if (item->fetched.writes & 1u << REG_SP)
         return op_unit(insn->op) != UNIT_VFP || insn->rn != REG_SP;
-    bool below = insn->rn == REG_FP || (op_unit(insn->op) == UNIT_MULTIPLE ? insn->subtract : (int32_t)insn->imm < 0);
+    bool below = insn->rn == REG_FP ||
+                 (op_unit(insn->op) == UNIT_MULTIPLE ? insn->subtract : (int32_t)insn->imm < 0);
     bool accesses = insn_transferred(insn) || insn->op == OP_VLDR || insn->op == OP_VSTR;
     return accesses && insn_uses_frame(insn) &&
            (below || (op_stores(insn->op) && insn_transferred(insn) & 1u << REG_LR));

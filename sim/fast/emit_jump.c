@@ -95,8 +95,8 @@ static unsigned emit_target(Emitter *e, const Insn *insn)
     if (op_unit(insn->op) != UNIT_ALU && !(insn->op == OP_LDR && (!insn->writeback || stub)))
         return REG_NONE;
     if (e->block->hand && insn->op == OP_LDR && insn_uses_frame(insn))
-return REG_NONE;
-Insn without_writeback = *insn;
+        return REG_NONE;
+    Insn without_writeback = *insn;
     without_writeback.writeback = false;
     emit_operation(e, &without_writeback);
     return REG_PC;

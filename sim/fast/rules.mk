@@ -11,7 +11,6 @@ $(addprefix $(BUILD)/sim/fast/handlers/,load.o store.o conditional.o): HANDLER_F
 $(BUILD)/sim/fast/handlers/%.o: override CFLAGS += $(HANDLER_FLAGS)
 
 # `make SPECIALISE=0` builds much sooner, and runs long programs at about half the speed.
-SPECIALISE ?= 0
 ifneq ($(SANITIZE)$(filter 0,$(SPECIALISE)),)
 COMPILE_FLAGS += -DARMLET_UNSPECIALISED
 endif

@@ -157,7 +157,7 @@ static const struct SharedOption {
     {OPTIONS_HOST, "allow-dir", "DIR", "Let the program use files beneath DIR too", add_directory},
     {OPTIONS_IMAGE, "raw", "ADDRESS", "Load FILE at ADDRESS as a raw binary", set_raw},
     {OPTIONS_IMAGE, "sysroot", "DIR", "Where a Linux program's libraries are", set_sysroot},
-    {OPTIONS_BUILD, "entry", "LABEL", "Start at this label or address", set_entry},
+    {OPTIONS_BUILD, "entry", "LABEL", "Start at this label (or address, in an ELF)", set_entry},
     {OPTIONS_BUILD, "cflags", "FLAGS", "Pass flags to the C compiler", add_cflags},
     {OPTIONS_BUILD, "asflags", "FLAGS", "Pass flags to the assembler", add_asflags},
     {OPTIONS_BUILD, "ldflags", "FLAGS", "Pass flags to the linker", add_ldflags},

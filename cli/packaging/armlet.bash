@@ -25,6 +25,9 @@ _armlet() {
         words=${checks[*]/%/:}
     elif [[ $option == --trace= ]]; then
         words="calls instructions"
+    elif [[ $option == --format? ]]; then
+        words=$("$program" "$command" --help 2>/dev/null |
+            sed -n '/^  --format FORMAT/ { s///; s/,\| or//gp; }')
     elif [[ $current == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null |
             sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')

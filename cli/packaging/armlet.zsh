@@ -24,6 +24,7 @@ for line in ${(f)"$($program $words[1] --help 2>/dev/null)"}; do
         --check*) specs+=("*$name=${help}:setting:($settings)") ;;
         --waive*) specs+=("*$name=${help}:check:{compadd -S \\: -a checks}") ;;
         --trace*) specs+=("$name=-${help}::kind:(calls instructions)") ;;
+        --format*) specs+=("$name=${help}:format:(${match[4]//(,| or)/})") ;;
         *' DIR') specs+=("*$name=${help}:folder:_files -/") ;;
         *' '*) specs+=("*$name=${help}:value:_files") ;;
         *) specs+=("$name$help") ;;

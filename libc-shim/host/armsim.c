@@ -187,7 +187,8 @@ static Result refuse(Host *host, uint32_t number)
                          "swi 0x%x drives the lights, buttons or display of ARMSim#'s Embest board",
                          number);
     return host_stop(host, STOP_UNSUPPORTED,
-                     "a Linux call is svc 0 with its number in r7; docs/library.md lists ARMSim#'s",
+                     "a Linux call is svc 0 with its number in r7; library.md in the manual lists "
+                     "ARMSim#'s",
                      "swi 0x%x is not a Linux, semihosting or ARMSim# call that armlet knows",
                      number);
 }

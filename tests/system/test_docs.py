@@ -1,4 +1,5 @@
 """Runs the commands that README.md and docs/ show, and compares their output with the page.
+Also follows their links, and looks in them for every option.
 
 Each ```console block is a transcript. A line that starts with "$ " is a command for bash, which
 goes on to the next line after a backslash. The lines up to the next command are what it prints, on
@@ -24,11 +25,9 @@ from conftest import ARMLET, ROOT
 BLOCK = re.compile(r"^(?:<!-- file: ([^\n]+) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.M)
 SEPARATOR = "\x1e"
-PAGES = [
-    page
-    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
-    if "```console" in page.read_text()
-]
+LINK = re.compile(r"\]\(([^)#:]*)(?:#([^)]*))?\)")
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 
 
 def tidy(text):
@@ -76,3 +75,46 @@ def test_a_transcript_that_is_wrong_fails(folder):
     for wrong in ["$ seq 2\n1\n", "$ seq 2\n...\n3\n", "$ echo 0x10\n0x11\n", "$ true\n1\n"]:
         with pytest.raises(AssertionError):
             check_transcript(folder, wrong)
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for path, anchor in LINK.findall(prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"{page.name}: {path}#{anchor}"
+
+
+def test_links_lead_somewhere():
+    pages = [*MANUAL, *ROOT.glob("examples/**/*.md")]
+    assert [link for page in pages for link in broken_links(page)] == []
+
+
+def test_a_broken_link_is_found(folder):
+    folder.write("a.md", "# [A] and B\n[1](#a-and-b) [2](a.md#c) [3](b.md) [4](a.md)\n")
+    assert list(broken_links(folder.path / "a.md")) == ["a.md: a.md#c", "a.md: b.md#"]
+
+
+def test_the_readme_lists_every_page():
+    readme, *pages = MANUAL
+    assert [page.name for page in pages if f"(docs/{page.name})" not in prose(readme)] == []
+
+
+def test_the_manual_has_every_option(folder):
+    manual = "".join(page.read_text() for page in MANUAL)
+    commands = re.findall(r"^  ([a-z]+)  ", folder.armlet("--help").stdout, re.M)
+    assert "run" in commands
+    for command in commands:
+        text = folder.armlet(command, "--help").stdout
+        for short, long in re.findall(r"^  (?:(-.), )?-(-[a-z-]+)", text, re.M):
+            spellings = "|".join(filter(None, [short, long]))
+            assert re.search(rf"[` ]-?({spellings})(?![\w-])", manual), f"{command} -{long}"

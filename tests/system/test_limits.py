@@ -31,6 +31,27 @@ def test_what_must_fit_in_memory(folder, words, said):
 
 
 @pytest.mark.parametrize(
+    "body, most, said",
+    [
+        ("for (int i = 0; i < N; i++) ungetc('a', stdin); getchar();", 256 << 10, "256 KiB"),
+        (
+            "static char format[4 * N + 1], text[N + 1], c; memset(text, 'a', N);"
+            'for (int i = 0; i < N; i++) memcpy(format + 4 * i, "%1$c", 4);'
+            "sscanf(text, format, &c);",
+            4096,
+            "4096 items",
+        ),
+    ],
+    ids=["ungetc", "scanf"],
+)
+def test_what_the_library_will_hold(folder, body, most, said):
+    source = folder.write("p.c", f"#include <stdio.h>\n#include <string.h>\nint main() {{{body}}}")
+    assert folder.armlet("run", f"-DN={most}", source).returncode == 0
+    done = folder.armlet("run", f"-DN={most + 1}", source)
+    assert done.returncode == 124 and said in done.stderr
+
+
+@pytest.mark.parametrize(
     "settings, said",
     [
         ("max-output = 67108865", "64M"),

@@ -73,6 +73,8 @@ COMPLETIONS = {
     "run --trace rec": "run --trace recursion.s",
     "run --check align=w": "run --check align=warn",
     "run --check=heap=o": "run --check=heap=off",
+    "test --format ju": "test --format junit",
+    "grade --format=c": "grade --format=csv",
     "run --waive scr": "run --waive scratch:",
     **{f"run --check {check[:-1]}\to\t": f"run --check {check}=off" for check in CHECKS},
 }

@@ -33,7 +33,10 @@ static void write_all(Connection *connection, const char *bytes, size_t size)
             bytes += written;
             size -= written;
         }
-        connection->closed = (written < 0 && errno != EINTR) || connection->cancelled();
+        bool failed = written < 0 && errno != EINTR;
+        if (failed && errno != EPIPE && errno != ECONNRESET)
+            connection->write_error = errno;
+        connection->closed = failed || connection->cancelled();
     }
 }
 

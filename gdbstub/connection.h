@@ -11,9 +11,10 @@ typedef struct Connection {
     int input, output;
     bool (*cancelled)(void);
     bool acknowledging, owes_acknowledgement;
-    bool heard;     /* the client has sent something */
-    bool closed;    /* it has gone, or this process is ending */
-    bool interrupt; /* it has sent Ctrl-C, which nothing has acted on yet */
+    bool heard;      /* the client has sent something */
+    bool closed;     /* it has gone, or this process is ending */
+    bool interrupt;  /* it has sent Ctrl-C, which nothing has acted on yet */
+    int write_error; /* the errno that closed it, unless that only says that the client has gone */
     size_t start, end;
     char unread[1 << 14];
     GString *received, *sent;

@@ -164,6 +164,11 @@ bool stub_serve(Stub *stub, int input, int output)
     return connection->heard;
 }
 
+int stub_write_error(const Stub *stub)
+{
+    return stub->connection.write_error;
+}
+
 int stub_finish(Stub *stub)
 {
     while (stub->detached && !stub->config.cancelled())

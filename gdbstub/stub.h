@@ -69,6 +69,9 @@ bool stub_launch(Stub *stub, GError **error);
 /* Serves one client until it leaves. Returns false if it left without sending anything. */
 bool stub_serve(Stub *stub, int input, int output);
 
+/* Why the last client could not be written to, as an errno. 0 if it simply left. */
+int stub_write_error(const Stub *stub);
+
 /* Lets a program that was detached run to its end. Returns the exit status that the last run
  * earned, or 0 if it did not finish. */
 int stub_finish(Stub *stub);

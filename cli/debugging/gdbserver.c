@@ -93,5 +93,9 @@ int command_gdbserver(int argc, char **argv)
         stub_serve(service.stub, STDIN_FILENO, STDOUT_FILENO);
     else if (!serve_socket(&service, port, path))
         return EXIT_CANNOT_START;
+    int write_error = stub_write_error(service.stub);
+    if (write_error)
+        return terminal_error("cannot write to %s: %s", stdio ? "standard output" : "GDB",
+                              g_strerror(write_error));
     return service_status(stub_finish(service.stub));
 }

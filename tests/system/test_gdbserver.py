@@ -34,6 +34,13 @@ def replies(folder, stream):
     return re.findall(r"\$([^#]*)#..", done.stdout)
 
 
+def test_replies_to_a_full_disk(folder):
+    folder.write("prog.s", SUM)
+    script = """printf '$?#3f' | "$0" gdbserver --stdio prog.s >/dev/full"""
+    done = folder.command("sh", "-c", script, ARMLET)
+    assert done.returncode == 125 and "standard output: No space left" in done.stderr
+
+
 def connect(place):
     host, port = place.split(":")
     return socket.create_connection((host, int(port)), timeout=60)

@@ -97,7 +97,6 @@ uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t si
 static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t size,
                                 uint8_t required, uint8_t forbidden)
 {
-
     uint32_t offset = address - mem->window_start;
     if (offset >= mem->window_size || size - 1 >= mem->window_size - offset)
         return false;

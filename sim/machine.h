@@ -76,7 +76,7 @@ struct Machine {
     Stop stop;
     CheckLog log;
     struct Step *step;   /* the instruction under way; see exec/step.h */
-    struct Cache *cache; /* see exec/cache.h */
+    struct Cache *cache; /* see fast/cache.h */
 };
 
 /* What Hooks.executed is told. */

@@ -49,12 +49,22 @@ static void append(Region *list, size_t *count, Region region)
         list[(*count)++] = region;
 }
 
+/* Decoded code relies on its branches' targets being code, even those that it has not reached. */
+static void doubt_code_in(Memory *mem, uint32_t start, uint32_t last)
+{
+    for (size_t i = regions_first_from(mem, start);
+         i < mem->region_count && mem->regions[i].start <= last; i++)
+        if (mem->regions[i].permissions & PERMIT_EXECUTE)
+            mem->decoded_changed = true;
+}
+
 /* Replaces whatever lies in the range of `change` with it, or with a hole. */
 static bool replace(Memory *mem, Region change, bool hole)
 {
     Region *list = malloc((mem->region_count + 2) * sizeof *list);
     if (!list)
         return false;
+    doubt_code_in(mem, change.start, change.last);
     size_t count = 0;
     for (size_t i = 0; i < mem->region_count && mem->regions[i].start < change.start; i++) {
         Region below = mem->regions[i];
@@ -134,9 +144,14 @@ bool mem_restore_regions(Memory *mem, const Region *regions, size_t count)
     Memory before = {.regions = mem->regions, .region_count = mem->region_count};
     mem->regions = list;
     mem->region_count = count;
-    for (size_t i = 0; i < before.region_count; i++)
-        if (!has_region(mem, &before.regions[i]))
-            pages_refresh_permissions(mem, before.regions[i].start, before.regions[i].last);
+    for (size_t i = 0; i < before.region_count; i++) {
+        const Region *old = &before.regions[i];
+        if (has_region(mem, old))
+            continue;
+        pages_refresh_permissions(mem, old->start, old->last);
+        if (old->permissions & PERMIT_EXECUTE)
+            mem->decoded_changed = true;
+    }
     for (size_t i = 0; i < count; i++)
         if (!has_region(&before, &list[i]))
             pages_refresh_permissions(mem, list[i].start, list[i].last);

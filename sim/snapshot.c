@@ -52,6 +52,9 @@ bool machine_restore(Machine *m, const Snapshot *snapshot)
     if (!call_stack_reserve(calls, snapshot->frame_count) ||
         !mem_restore_regions(&m->memory, snapshot->regions, snapshot->region_count))
         return false;
+    /* Code that was decoded after the preset was used does not stop for it. */
+    if (snapshot->progress.preset.pending && !m->progress.preset.pending)
+        m->memory.decoded_changed = true;
     m->cpu = snapshot->cpu;
     m->progress = snapshot->progress;
     calls->lossy = snapshot->lossy;

@@ -129,6 +129,8 @@ bool check_report(Machine *m, Stop finding)
     uint64_t key = finding_key(&finding, place);
     if (is_settled(&m->log, key))
         return true;
+    if (m->step->in_place)
+        return false;
     visit(&m->log, key, SETTLED);
     if (m->hooks.warn) {
         uint32_t pc = m->cpu.r[REG_PC];

@@ -111,6 +111,8 @@ bool access_store(Machine *m, uint32_t address, const void *buffer, uint32_t siz
 {
     if (!begin(m, address, size, ACCESS_WRITE, alignment))
         return false;
+    if (m->step->in_place && m->step->shadow.any & SHADOW_DECODED)
+        return false;
     if (m->step->shadow.any & SHADOW_LINK)
         return_note_smash(m, address, size);
     if (mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES))

@@ -9,7 +9,10 @@ enum { RECENT_COUNT = 256 };
 
 typedef struct Step {
     const Fetched *current; /* NULL between instructions */
-    uint32_t next;          /* where execution goes on, plus 1 for Thumb */
+    /* The fast path has borrowed step_execute, and the machine is not up to date. Whatever would
+     * warn or change decoded code fails instead, and is left to step(). */
+    bool in_place;
+    uint32_t next; /* where execution goes on, plus 1 for Thumb */
     Jump jump;
     uint32_t callee; /* the library routine that hand-written code is about to enter, or 0 */
     /* The memory that it has read or written. */

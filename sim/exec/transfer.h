@@ -107,7 +107,6 @@ ALWAYS_INLINE void transfer_store(const Cpu *cpu, Insn insn, uint8_t *bytes)
 
 ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t *bytes)
 {
-
     FOR_EACH_LISTED (reg, list) {
         cpu->r[reg] = get_word(bytes);
         bytes += 4;
@@ -116,7 +115,6 @@ ALWAYS_INLINE void transfer_load_list(Cpu *cpu, RegisterSet list, const uint8_t 
 
 ALWAYS_INLINE void transfer_store_list(const Cpu *cpu, RegisterSet list, uint8_t *bytes)
 {
-
     FOR_EACH_LISTED (reg, list) {
         put_word(bytes, cpu->r[reg]);
         bytes += 4;

@@ -1,5 +1,5 @@
-/* A block on its way from guest memory to slots: gather.c reads it, simplify.c rewrites it, and
- * the emit files choose its handlers.
+/* A block on its way from guest memory to slots: gather.c reads it, frame_slots.c and simplify.c
+ * rewrite it, and the emit files choose its handlers.
  *
  * A block has one way in and many ways out. It runs on past conditional branches and calls,
  * follows plain branches, and repeats a short loop, because going straight on is cheapest. */
@@ -23,14 +23,14 @@ typedef struct Item {
     bool known;          /* an earlier access in the block has shown that this one needs no test */
     bool vouches;        /* it is such an earlier access */
     const Insn *compare; /* an earlier comparison that is put off until the next branch */
-    Handler *idiom;
+    Handler *idiom;      /* for ITEM_IDIOM */
 } Item;
 
 typedef struct Block {
     Item items[MAX_BLOCK_INSTRUCTIONS + 1];
     unsigned count;
-    bool hand;
-    bool straight; /* it is as long as a block can be, with no branch */
+    bool hand;     /* all of it is hand-written; otherwise none is */
+    bool straight; /* it was cut for its length, and has no branch */
 } Block;
 
 void block_gather(Machine *m, uint32_t address, Block *block);

@@ -11,6 +11,9 @@ enum {
     WARM_UP_INSTRUCTIONS = 4000,
     HOT = 20,
     FIRST_ENTRY_COUNT = 512,
+    /* The budget is looked at only between blocks, so one block may overrun it. Leaving at the
+     * next then counts the instructions that come before its first slot, which may be all. */
+    HELD_BACK = 2 * MAX_BLOCK_INSTRUCTIONS + 1,
     ARENA_SIZE = SLOT_CAPACITY * (sizeof(Slot) + sizeof(SlotInfo)),
 };
 
@@ -165,10 +168,9 @@ static void enter(Machine *m, Handler *handler, const Slot *slot, int64_t budget
 
 void cache_run(Machine *m, uint64_t budget)
 {
-    /* The budget is looked at only between blocks, so one block's worth is held back. */
-    if (budget <= MAX_BLOCK_INSTRUCTIONS + 1 || !is_ready(m))
+    if (budget <= HELD_BACK || !is_ready(m))
         return;
-    uint64_t start = m->progress.instructions, usable = budget - (MAX_BLOCK_INSTRUCTIONS + 1);
+    uint64_t start = m->progress.instructions, usable = budget - HELD_BACK;
     uint64_t used = 0;
     for (const Slot *slot = find_block(m); slot;) {
         enter(m, slot->run, slot,

@@ -142,7 +142,6 @@ bool emit_jump(Emitter *e, const Insn *insn)
         emit(e, kinds_find(branch_kinds, insn, FORM_IMM, VARIANT_PLAIN), insn);
         emit_branch_extension(e, insn->imm, e->count + 1);
         return true;
-
     default:
         return (e->item->role != ITEM_CALL && emit_push_or_pop(e, insn)) || emit_switch(e, insn) ||
                emit_indirect(e, insn);

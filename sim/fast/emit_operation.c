@@ -1,5 +1,4 @@
 /* Chooses the handlers for instructions that do not jump. */
-
 #include "sim/exec/transfer.h"
 #include "sim/fast/emit.h"
 
@@ -13,7 +12,6 @@ static bool emit_access(Emitter *e, Insn insn, Variant variant)
     if (!handler && !(handler = choose_handler(kinds, &insn, wish)))
         return false;
     Slot *slot = emit(e, handler, &insn);
-
     if (insn.operand == OPERAND_IMM && !insn.writeback)
         slot->imm -= e->m->memory.window_start;
     return true;

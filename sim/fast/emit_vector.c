@@ -17,7 +17,6 @@ static bool emit_as_single(Emitter *e, Insn insn, uint32_t offset)
 
 static void emit_vector_transfer(Emitter *e, const Insn *insn)
 {
-
     if (e->block->hand && insn->rn == REG_SP) { /* the stack's checks must see it */
         emit(e, execute_in_place, insn);
         forget_results(e);

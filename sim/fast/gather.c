@@ -16,6 +16,12 @@ static bool must_be_seen(const Machine *m, const Fetched *fetched)
            (m->hooks.executed && fetched->kind != CODE_LIBRARY);
 }
 
+/* Whether branch.c would let a jump go there. */
+static bool can_enter(const Machine *m, uint32_t target)
+{
+    return is_code(m, target) && (target & 1 || m->config.profile != PROFILE_M);
+}
+
 static bool is_plain_target(const Machine *m, const Block *block, const Fetched *fetched)
 {
     uint32_t target = fetched->insn.imm;
@@ -48,7 +54,7 @@ static ItemRole role_of_jump(const Machine *m, const Block *block, const Item *i
             return ITEM_STEP;
     }
     if (links)
-        return is_code(m, next) && (!direct || is_code(m, insn->imm)) ? ITEM_CALL : ITEM_STEP;
+        return is_code(m, next) && (!direct || can_enter(m, insn->imm)) ? ITEM_CALL : ITEM_STEP;
     if (direct || insn->op == OP_CBZ || insn->op == OP_CBNZ)
         return is_plain_target(m, block, fetched) ? ITEM_RUN : ITEM_STEP;
     return ITEM_RUN;
@@ -60,7 +66,9 @@ static ItemRole role_of(const Machine *m, const Block *block, const Item *item)
     const Insn *insn = &fetched->insn;
     bool goes_on =
         insn->cond != COND_AL || !item_jumps(item) || insn->op == OP_CBZ || insn->op == OP_CBNZ;
-    if (fetched->ends_range && goes_on && is_code(m, fetched_next(fetched)))
+    /* Only step() notes that the code has run off its end, which matters if more code follows. */
+    uint32_t next = fetched_next(fetched);
+    if (fetched->ends_range && goes_on && (is_code(m, next) || is_other_state(m, next)))
         return ITEM_STEP;
     if (item_jumps(item))
         return role_of_jump(m, block, item);
@@ -86,7 +94,8 @@ static bool contains(const Block *block, uint32_t address)
     return false;
 }
 
-/* Returns the address that the block goes on from, or false if it ends here. */
+/* Gives the address that the block goes on from; false if it ends here. A branch that is followed
+ * is skipped, or turned round so that it is taken to leave the loop. */
 static bool continue_after(const Block *block, Item *item, uint32_t *address)
 {
     Insn *insn = &item->fetched.insn;

@@ -72,12 +72,12 @@ typedef enum Field {
     X(ADC, REG, PLAIN, DN_M)  X(RSB, IMM, PLAIN, D_N)   X(CMP, REG, FLAGS, N_M) \
     X(MUL, REG, PLAIN, D_N)   X(MLA, REG, PLAIN, D_N) \
     X(UMULL, REG, PLAIN, D_A) X(SMULL, REG, PLAIN, D_A) X(UMLAL, REG, PLAIN, D_A) \
-    X(CMP, IMM, FLAGS, N)     X(CMN, IMM, FLAGS, N)     X(TST, IMM, FLAGS, N) \
+    X(CMN, IMM, FLAGS, N)     X(TST, IMM, FLAGS, N) \
     X(MLS, REG, PLAIN, D)     X(SMLAL, REG, PLAIN, D)   X(MUL, REG, FLAGS, D) \
     X(SDIV, REG, PLAIN, D)    X(UDIV, REG, PLAIN, D)
 
 #define BITWISE_KINDS(X) \
-    X(MOV, IMM, PLAIN, D_COPY) X(MOV, IMM, FLAGS, D)    X(MOVT, IMM, PLAIN, D) \
+    X(MOV, IMM, PLAIN, D_COPY) X(MOVT, IMM, PLAIN, D) \
     X(MOV, REG, PLAIN, D_M)   X(MOV, LSL, PLAIN, D_M)   X(MOV, LSR, PLAIN, D_M) \
     X(MOV, ASR, PLAIN, D_M)   X(MOV, ROR, PLAIN, D_M)   X(MOV, LSL, FLAGS, D_M) \
     X(MOV, LSR, FLAGS, D_M)   X(AND, IMM, PLAIN, D_N)   X(UBFX, IMM, PLAIN, D_N) \
@@ -103,9 +103,11 @@ typedef enum Field {
     X(CMP, IMM, BRANCH, COND_N) X(CMP, REG, BRANCH, COND_N) X(SUB, IMM, BRANCH, COND_DN) \
     X(TST, IMM, BRANCH, COND)   X(CMN, IMM, BRANCH, COND)
 
-#define EACH_FORM(X, op, variant, shape) \
-    X(op, IMM, variant, shape) X(op, REG, variant, shape) X(op, LSL, variant, shape) \
+#define EACH_REGISTER_FORM(X, op, variant, shape) \
+    X(op, REG, variant, shape) X(op, LSL, variant, shape) \
     X(op, LSR, variant, shape) X(op, ASR, variant, shape)
+#define EACH_FORM(X, op, variant, shape) \
+    X(op, IMM, variant, shape) EACH_REGISTER_FORM(X, op, variant, shape)
 #define WITH_AND_WITHOUT_FLAGS(X, op) \
     EACH_FORM(X, op, PLAIN, D) X(op, IMM, FLAGS, D) X(op, REG, FLAGS, D) \
     X(op, LSL, FLAGS, D) X(op, LSR, FLAGS, D)
@@ -115,8 +117,8 @@ typedef enum Field {
     WITH_AND_WITHOUT_FLAGS(X, RSB) WITH_AND_WITHOUT_FLAGS(X, ADD) WITH_AND_WITHOUT_FLAGS(X, ADC) \
     WITH_AND_WITHOUT_FLAGS(X, SBC) WITH_AND_WITHOUT_FLAGS(X, ORR) WITH_AND_WITHOUT_FLAGS(X, MOV) \
     WITH_AND_WITHOUT_FLAGS(X, BIC) WITH_AND_WITHOUT_FLAGS(X, MVN) \
-    EACH_FORM(X, CMP, FLAGS, N)    EACH_FORM(X, CMN, FLAGS, ANY) \
-    EACH_FORM(X, TST, FLAGS, ANY)  EACH_FORM(X, TEQ, FLAGS, ANY) \
+    EACH_FORM(X, CMP, FLAGS, N)    EACH_REGISTER_FORM(X, CMN, FLAGS, ANY) \
+    EACH_FORM(X, TEQ, FLAGS, ANY)  EACH_REGISTER_FORM(X, TST, FLAGS, ANY) \
     X(MOV, ASR, FLAGS, D) X(MVN, ASR, FLAGS, D) X(TEQ, IMM_CARRY, FLAGS, ANY) \
     X(RSC, IMM, PLAIN, D) X(ORN, REG, PLAIN, D) X(MOV, ROR, PLAIN, D) \
     X(EOR, ROR, PLAIN, D) X(ADD, ROR, PLAIN, D)
@@ -175,7 +177,7 @@ typedef struct Kind {
     Handler *const *handlers;
 } Kind;
 
-/* Each ends with a kind that has no handlers. */
+/* Each table ends with a kind that has no handlers. */
 extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
     load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], spill_kinds[];
 
@@ -184,11 +186,12 @@ enum { PAIR_VALUES = 15, SINGLE_VALUES = 16 };
 
 Form form_of(const Insn *insn);
 
+/* What the translator asks of a handler, besides the instruction. */
 typedef struct Wish {
     Form form;
     Variant variant;
     RegisterSet avoid; /* registers that the handler should not have to look up */
-    unsigned copy;
+    unsigned copy;     /* for FIELD_COPY */
 } Wish;
 
 /* The handler of the first kind that fits, or NULL. */

@@ -142,8 +142,7 @@ static void join_comparison(Item *first, Item *second)
     }
 }
 
-/* Compilers put other work between a comparison and its branch. Moved down, the two can be fused.
- */
+/* Compilers put other work between a comparison and its branch. Moved down, it can be fused. */
 static void put_off_comparison(Item *first, const Item *end)
 {
     const Insn *compare = &first->fetched.insn;

@@ -41,11 +41,8 @@ union Slot {
     struct {
         RegisterSet reads, writes;
         union {
-            uint64_t *stamp;
-            struct {
-                uint32_t address;
-                RegisterSet list;
-            };
+            uint64_t *stamp;  /* after the handler `guard` */
+            uint32_t address; /* after a save or a restore: where that instruction is */
         };
     } guard;
 };
@@ -82,7 +79,7 @@ typedef struct Cache {
     uint32_t *breakpoints; /* those that the blocks were made around */
     size_t breakpoint_count;
     uint8_t copies[16][16]; /* for each variant and form, which copy of a handler to use next */
-    uint8_t heat[HEAT_COUNTERS];
+    uint8_t heat[HEAT_COUNTERS]; /* by address: how often step() has come there */
 } Cache;
 
 ALWAYS_INLINE int64_t dispatch(STATE_PARAMETERS)
@@ -111,7 +108,8 @@ Handler leave, pause_at;
 /* For a slot whose target has no block yet: finds one, and makes the branch go straight there. */
 Handler link_branch;
 
-/* Runs the instruction as step() would, but without leaving. For whatever has no handler. */
+/* Runs the instruction as step() would, but without leaving unless it would stop, warn or change
+ * decoded code. For whatever has no handler. */
 Handler execute_in_place;
 
 /* Takes a branch that has come after `count` instructions. */

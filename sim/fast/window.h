@@ -70,15 +70,20 @@ ALWAYS_INLINE bool words_are_ordinary(const uint8_t *shadow, uint32_t size, bool
     return true;
 }
 
-/* For an access that has failed the test. The first store to a stack slot or a heap block needs
- * only its shadow changed, and is then tried again. So is an unaligned one that is allowed, with
- * a handler that does not mind. */
-Handler load_missed, address_missed;
+/* For any access that has failed the test: runs it in place, or leaves. */
+Handler access_missed;
+
+/* For one that is unaligned or outside the window. If unaligned accesses are allowed, it is tried
+ * again with a handler that does not mind them. */
+Handler address_missed;
+
+/* The first store to a stack slot or a heap block needs only its shadow changed, and is then tried
+ * again. */
 int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size);
 
 ALWAYS_INLINE int64_t missed(STATE_PARAMETERS, uint32_t offset, uint32_t size, bool store)
 {
-    return store ? store_missed(STATE, (uint64_t)size << 32 | offset) : load_missed(STATE);
+    return store ? store_missed(STATE, (uint64_t)size << 32 | offset) : access_missed(STATE);
 }
 
 #endif

@@ -1,10 +1,12 @@
-/* The fast path against plain stepping, on random programs that branch, call, fault and warn. */
+/* The fast path against plain stepping, on random programs that branch, call, fault and warn,
+ * and with a debugger that interferes. */
 #include "sim/compiler.h"
 #include "sim/machine.h"
 #include "tests/unit/support/same_state.h"
 #include "tests/unit/support/suite.h"
 
 #include <glib.h>
+#include <inttypes.h>
 
 enum {
     CODE = 0x10000,
@@ -13,6 +15,17 @@ enum {
     STACK = 0x13000,
     END = 0x14000,
     SLICES = 300,
+};
+
+/* The bits of a seed that choose what it tries. */
+enum {
+    WITH_THUMB = 1 << 0,
+    WITH_HAND = 1 << 1,
+    WITH_UNALIGNED = 1 << 2,
+    WITH_DEBUGGER = 1 << 3,
+    WITH_WRITABLE_CODE = 1 << 4,
+    WITH_NARROW_WINDOW = 1 << 5, /* which leaves out the stack; in Thumb, also the M profile */
+    EVERY_MIX = 1 << 6,
 };
 
 /* `fixed`, with random bits under `free`, and how often to choose it. */
@@ -65,6 +78,18 @@ static const Template a32[] = {
     {0x0eb40a40, 0x0001f187, 2},  /* vcmp */
     {0x0d2d8b02, 0, 1},           /* vpush */
     {0x0cbd8b02, 0, 1},           /* vpop */
+    {0x0320f000, 0, 3},           /* nop */
+    {0x010f0000, 0x00007000, 1},  /* mrs */
+    {0x0128f000, 0x00040007, 1},  /* msr */
+    {0x019a0f9f, 0x00007000, 1},  /* ldrex */
+    {0x018a0f90, 0x00003003, 1},  /* strex */
+    {0x01060090, 0x00403003, 1},  /* swp */
+    {0x04860000, 0x0130703c, 4},  /* load or store at r6 */
+    {0x08860000, 0x0030003f, 1},  /* ldm, stm */
+    {0xf2000000, 0x01367f56, 5},  /* NEON, on few registers */
+    {0xf2800000, 0x013f7f56, 3},  /* long, narrow and immediate */
+    {0xf40a000d, 0x00a03ff2, 3},  /* vld, vst */
+    {0xf40a0000, 0x00a03fc7, 1},  /* moved by a register */
     {0, 0x0fffffff, 4},
 };
 
@@ -90,6 +115,14 @@ static const Template t32[] = {
     {0xf0000000, 0x07f777ff, 10}, /* data processing, immediate */
     {0xea000000, 0x01f777f7, 8},  /* shifted */
     {0xf8070000, 0x01f07f3c, 4},  /* load or store at r7 */
+    {0xbf00, 0, 3},               /* nop */
+    {0xf8460900, 0x0010763c, 4},  /* load or store at r6 */
+    {0xf3ef8000, 0x00000719, 1},  /* mrs */
+    {0xf3808800, 0x0007001d, 1},  /* msr */
+    {0xf000e800, 0x0000003e, 1},  /* blx */
+    {0xee000a00, 0x003331e3, 5},  /* VFP */
+    {0xef000000, 0x10367f56, 3},  /* NEON */
+    {0xf907000d, 0x00a03ff2, 2},  /* vld, vst */
     {0xe8000000, 0x17ffffff, 4},
 };
 
@@ -122,91 +155,248 @@ static void write_program(GRand *random, bool thumb, uint16_t *code)
 
 static void note_warning(void *context, const Machine *m, const Stop *warning)
 {
-    (void)m;
     if (stop_check(warning) >= CHECK_SCRATCH || warning->reason == STOP_BELOW_SP)
-        g_string_append_printf(context, "%d at %x from %x\n", warning->reason, warning->pc,
-                               warning->origin);
+        g_string_append_printf(context, "%d at %x from %x after %" PRIu64 "\n", warning->reason,
+                               warning->pc, warning->origin, m->progress.instructions);
 }
 
-static Machine *create(const MachineConfig *config, const uint16_t *code, GString *warnings)
+static void note_change(void *context, uint32_t page_address)
 {
-    Machine *m = machine_create(config);
-    mem_map(&m->memory, CODE, CODE_SIZE, PERMIT_READ | PERMIT_EXECUTE, REGION_IMAGE);
-    mem_map(&m->memory, DATA, STACK - DATA - 1, PERMIT_READ | PERMIT_WRITE, REGION_HEAP);
-    mem_map(&m->memory, STACK, END - STACK, PERMIT_READ | PERMIT_WRITE, REGION_STACK);
-    mem_poke(&m->memory, CODE, code, CODE_SIZE);
-    mem_mark(&m->memory, DATA + 0x820, 6, SHADOW_UNSET, 0);
-    mem_mark(&m->memory, DATA + 0x7d1, 2, SHADOW_POISON, 0);
-    m->hooks.warn = note_warning;
-    m->hooks.warn_context = warnings;
-    return m;
+    g_string_append_printf(context, "page %x changes\n", page_address);
 }
 
-static void restart(Machine *m, uint32_t seed, bool thumb)
-{
-    for (unsigned i = 0; i < REG_SP; i++)
-        m->cpu.r[i] = (seed >> i & 7) * 4;
-    m->cpu.r[7] = m->cpu.r[10] = DATA + 0x800;
-    m->cpu.fpscr = seed & 0x10 /* Inexact */;
-    for (unsigned i = 0; i < 8; i++)
-        m->cpu.s[i] = 0x3fc00000 + (seed >> i & 0xfffff);
-    m->cpu.r[REG_FP] = STACK + 0x808;
-    machine_start(m, CODE | thumb, STACK + 0x800);
-    machine_call(m, (CODE + (seed >> 16) % (CODE_SIZE / 4) * 4) | thumb, CODE | thumb, 0);
-}
+/* Two machines that differ only in their engine, and what each has said through its hooks. */
+typedef struct Pair {
+    Machine *machines[2];
+    GString *logs[2];
+} Pair;
 
-START_TEST(random_programs_run_alike)
+enum { STEPPED, FAST };
+
+static MachineConfig config_for(unsigned mix)
 {
     static const CodeRange ranges[] = {{CODE, CODE + CODE_SIZE / 2, CODE_HAND, 0}};
     static const Routine routines[] = {
         {.start = CODE, .end = CODE + CODE_SIZE / 2},
         {.start = CODE + CODE_SIZE / 2, .end = CODE + CODE_SIZE, .scratch = 0x100e | SET_FLAGS},
     };
-    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-    bool thumb = _i & 1;
     MachineConfig config = machine_default_config();
     config.window_start = CODE;
-    config.window_size = END - CODE;
-    config.code = (CodeMap){ranges, _i & 2 ? 1 : 0, routines, COUNT_OF(routines), NULL};
-    config.unaligned_library = _i & 4;
-    config.record_registers = _i & 8;
+    config.window_size = (mix & WITH_NARROW_WINDOW ? STACK : END) - CODE;
+    if (mix & WITH_NARROW_WINDOW && mix & WITH_THUMB)
+        config.profile = PROFILE_M;
+    config.code = (CodeMap){ranges, mix & WITH_HAND ? 1 : 0, routines, COUNT_OF(routines), NULL};
+    config.unaligned_library = mix & WITH_UNALIGNED;
+    config.record_registers = mix & WITH_DEBUGGER;
     config.levels[CHECK_RETURN] = LEVEL_OFF;
+    return config;
+}
 
-    for (int program = 0; program < 12; program++) {
-        uint16_t code[CODE_SIZE / 2] = {0};
-        write_program(random, thumb, code);
-        g_autoptr(GString) stepped_warnings = g_string_new("");
-        g_autoptr(GString) fast_warnings = g_string_new("");
-        config.engine = ENGINE_STEP_ONLY;
-        Machine *stepped = create(&config, code, stepped_warnings);
-        config.engine = ENGINE_EAGER;
-        Machine *fast = create(&config, code, fast_warnings);
-        for (int slice = 0; slice < SLICES; slice++) {
-            if (slice % 4 == 0 || stepped->stop.reason != STOP_NONE) {
-                uint32_t seed = g_rand_int(random);
-                restart(stepped, seed, thumb);
-                restart(fast, seed, thumb);
-            }
-            uint64_t count = g_rand_int_range(random, 100, 400);
-            machine_run(stepped, count);
-            machine_run(fast, count);
-            assert_same_state(stepped, fast);
-            assert_same_memory(stepped, fast, DATA, END - DATA);
-            if (stepped_warnings->len || fast_warnings->len)
-                ck_assert_str_eq(stepped_warnings->str, fast_warnings->str);
-            g_string_truncate(stepped_warnings, 0);
-            g_string_truncate(fast_warnings, 0);
-        }
+static unsigned code_permissions(unsigned mix)
+{
+    return PERMIT_READ | PERMIT_EXECUTE | (mix & WITH_WRITABLE_CODE ? PERMIT_WRITE : 0);
+}
 
-        ck_assert_ptr_nonnull(fast->cache);
-        machine_destroy(stepped);
-        machine_destroy(fast);
+static Pair pair_create(unsigned mix, const void *code)
+{
+    Pair pair;
+    for (int i = STEPPED; i <= FAST; i++) {
+        MachineConfig config = config_for(mix);
+        config.engine = i == FAST ? ENGINE_EAGER : ENGINE_STEP_ONLY;
+        Machine *m = pair.machines[i] = machine_create(&config);
+        mem_map(&m->memory, CODE, CODE_SIZE, code_permissions(mix), REGION_IMAGE);
+        mem_map(&m->memory, DATA, STACK - DATA - 1, PERMIT_READ | PERMIT_WRITE, REGION_HEAP);
+        mem_map(&m->memory, STACK, END - STACK, PERMIT_READ | PERMIT_WRITE, REGION_STACK);
+        mem_poke(&m->memory, CODE, code, CODE_SIZE);
+        mem_mark(&m->memory, DATA + 0x820, 6, SHADOW_UNSET, 0);
+        mem_mark(&m->memory, DATA + 0x7d1, 2, SHADOW_POISON, 0);
+        m->hooks.warn = note_warning;
+        m->memory.before_change = note_change;
+        m->hooks.warn_context = m->memory.change_context = pair.logs[i] = g_string_new("");
+        machine_start(m, CODE | (mix & WITH_THUMB), STACK + 0x800);
     }
+    return pair;
+}
+
+static void pair_run(Pair *pair, uint64_t count)
+{
+    Machine *stepped = pair->machines[STEPPED], *fast = pair->machines[FAST];
+    machine_run(stepped, count);
+    machine_run(fast, count);
+    assert_same_state(stepped, fast);
+    assert_same_memory(stepped, fast, CODE, CODE_SIZE);
+    assert_same_memory(stepped, fast, DATA, END - DATA);
+    if (pair->logs[STEPPED]->len || pair->logs[FAST]->len)
+        ck_assert_str_eq(pair->logs[STEPPED]->str, pair->logs[FAST]->str);
+    g_string_truncate(pair->logs[STEPPED], 0);
+    g_string_truncate(pair->logs[FAST], 0);
+}
+
+static void pair_destroy(Pair *pair)
+{
+    ck_assert_ptr_nonnull(pair->machines[FAST]->cache);
+    for (int i = STEPPED; i <= FAST; i++) {
+        machine_destroy(pair->machines[i]);
+        g_string_free(pair->logs[i], true);
+    }
+}
+
+static void restart(Machine *m, unsigned mix, uint32_t seed)
+{
+    bool thumb = mix & WITH_THUMB;
+    uint32_t entry = CODE + (seed >> 16) % (CODE_SIZE / 4) * 4;
+    for (unsigned i = 0; i < REG_SP; i++)
+        m->cpu.r[i] = (seed >> i & 7) * 4;
+    m->cpu.r[6] = mix & WITH_WRITABLE_CODE ? entry : STACK - 0x20;
+    m->cpu.r[7] = m->cpu.r[10] = DATA + 0x800;
+    m->cpu.fpscr = seed & 0x10 /* Inexact */;
+    for (unsigned i = 0; i < 8; i++)
+        m->cpu.s[i] = 0x3fc00000 + (seed >> i & 0xfffff);
+    m->cpu.r[REG_FP] = STACK + 0x808;
+    machine_start(m, CODE | thumb, STACK + 0x800);
+    machine_call(m, entry | thumb, CODE | thumb, 0);
+}
+
+/* Changes one of the things that a debugger or the host can, keeping a few points in place. */
+static void interfere(Machine *m, unsigned mix, uint32_t seed)
+{
+    static const uint32_t busy[] = {DATA + 0x800, STACK + 0x7e0, STACK + 0x800};
+    const DebugPoints *points = &m->points;
+    uint32_t in_code = CODE + (seed >> 16) % CODE_SIZE / 2 * 2;
+    uint32_t in_data = busy[(seed >> 8) % COUNT_OF(busy)] + (seed >> 16) % 0x20;
+    switch (seed % 16) {
+    case 0:
+        breakpoint_add(m, in_code);
+        if (points->breakpoint_count > 6)
+            breakpoint_remove(m, points->breakpoints[(seed >> 8) % 6]);
+        break;
+    case 1:
+    case 2:
+        watchpoint_add(m, (Watchpoint){seed & 1 ? in_code : in_data, 2, (seed >> 4) % 3 + 1});
+        if (points->watchpoint_count > 2)
+            watchpoint_remove(m, points->watchpoints[(seed >> 8) % 2]);
+        break;
+    case 3:
+        mem_protect(&m->memory, in_code & ~3U, 4, PERMIT_READ);
+        break;
+    case 4:
+        mem_protect(&m->memory, CODE, CODE_SIZE, code_permissions(mix));
+        break;
+    case 5:
+    case 6:
+        mem_track_changes(&m->memory);
+        break;
+    default:
+        break;
+    }
+}
+
+/* As GDB does, to go on from a breakpoint or a watchpoint. */
+static void step_over_point(Machine *m)
+{
+    if (m->stop.reason != STOP_BREAKPOINT && m->stop.reason != STOP_WATCHPOINT)
+        return;
+    m->points.muted = true;
+    machine_step_off(m);
+    m->points.muted = false;
+}
+
+START_TEST(random_programs_run_alike)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    for (int program = 0; program < 6; program++) {
+        uint16_t code[CODE_SIZE / 2] = {0};
+        write_program(random, _i & WITH_THUMB, code);
+        Pair pair = pair_create(_i, code);
+        for (int slice = 0; slice < SLICES; slice++) {
+            uint32_t seed = g_rand_int(random), interference = g_rand_int(random);
+            for (int i = STEPPED; i <= FAST; i++) {
+                Machine *m = pair.machines[i];
+                step_over_point(m);
+                if (slice % 4 == 0 || m->stop.reason != STOP_NONE) {
+                    mem_poke(&m->memory, CODE, code, _i & WITH_WRITABLE_CODE ? CODE_SIZE : 0);
+                    restart(m, _i, seed);
+                }
+                if (_i & WITH_DEBUGGER)
+                    interfere(m, _i, interference);
+            }
+            pair_run(&pair, g_rand_int_range(random, 200, 500));
+        }
+        pair_destroy(&pair);
+    }
+}
+END_TEST
+
+enum {
+    NOP = 0x0320f000,
+    MOV_R1_1 = 0x03a01001,
+    ADD_R1_R0 = 0x00811000,
+    STR_R0_AT_R6_POST = 0x04860004,
+    B = 0x0a000000,
+};
+
+static uint32_t always(uint32_t encoding)
+{
+    return encoding | (uint32_t)COND_AL << 28;
+}
+
+static uint32_t branch_by(int instructions)
+{
+    return always(B | ((instructions - 2) & 0xffffff));
+}
+
+/* They have no slots, so a block that begins with them is entered well past its first address. */
+START_TEST(counts_are_exact_among_nops)
+{
+    uint32_t code[CODE_SIZE / 4];
+    for (size_t i = 0; i < COUNT_OF(code); i++)
+        code[i] = always(NOP);
+    code[COUNT_OF(code) - 1] = branch_by(1 - (int)COUNT_OF(code));
+    Pair pair = pair_create(0, code);
+    for (uint64_t count = 400; count > 0; count--)
+        pair_run(&pair, count);
+    pair_destroy(&pair);
+}
+END_TEST
+
+START_TEST(a_store_replaces_the_next_instruction)
+{
+    uint32_t code[CODE_SIZE / 4] = {always(STR_R0_AT_R6_POST), always(NOP), branch_by(0)};
+    Pair pair = pair_create(WITH_WRITABLE_CODE, code);
+    for (int i = STEPPED; i <= FAST; i++) {
+        pair.machines[i]->cpu.r[0] = always(MOV_R1_1);
+        pair.machines[i]->cpu.r[6] = CODE + 4;
+    }
+    pair_run(&pair, 1000);
+    ck_assert_uint_eq(pair.machines[FAST]->cpu.r[1], 1);
+    pair_destroy(&pair);
+}
+END_TEST
+
+START_TEST(a_preset_applies_again_after_going_back)
+{
+    uint32_t code[CODE_SIZE / 4] = {always(NOP), always(ADD_R1_R0), branch_by(-2)};
+    Pair pair = pair_create(0, code);
+    Machine *m = pair.machines[FAST];
+    m->progress.preset = (Preset){true, CODE + 4, {42}};
+    Snapshot *start = machine_save(m);
+    for (int pass = 0; pass < 3; pass++) {
+        machine_restore(m, start);
+        machine_run(m, 300 * 3);
+        ck_assert_uint_eq(m->cpu.r[1], 300 * 42);
+        m->memory.decoded_changed = true; /* so that the loop is translated with none pending */
+        machine_run(m, 1000);
+    }
+    snapshot_free(start);
+    pair_destroy(&pair);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     const char *seeds = g_getenv("FAST_PATH_SEEDS");
-    tcase_add_loop_test(tests, random_programs_run_alike, 0, seeds ? atoi(seeds) : 32);
+    tcase_add_loop_test(tests, random_programs_run_alike, 0, seeds ? atoi(seeds) : EVERY_MIX);
+    tcase_add_test(tests, counts_are_exact_among_nops);
+    tcase_add_test(tests, a_store_replaces_the_next_instruction);
+    tcase_add_test(tests, a_preset_applies_again_after_going_back);
 }

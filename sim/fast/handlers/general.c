@@ -8,7 +8,6 @@
 
 int64_t leave(STATE_PARAMETERS)
 {
-
     (void)data, (void)shadow, (void)single1, (void)single2, (void)double1, (void)double2;
     const SlotInfo *info = slot_info(m, slot);
     if (info->owed.size)
@@ -58,21 +57,20 @@ int64_t execute_in_place(STATE_PARAMETERS)
 {
     const Fetched *fetched = &slot_info(m, slot)->fetched;
     m->step->current = fetched;
+    m->step->in_place = true;
     bool done = fetched->kind == CODE_HAND && fetched->writes & 1u << REG_SP
                     ? execute_noting_sp(m, &fetched->insn)
                     : step_execute(m, &fetched->insn);
     m->step->current = NULL;
-    if (!done) {
-        m->stop.reason = STOP_NONE;
-        return leave(STATE);
-    }
-    bool disturbed = m->memory.decoded_changed || m->memory.exhausted;
-    return disturbed ? leave(STATE_AT(slot + 1))
-                     : dispatch_with_result(STATE_AT(slot + 1), fetched->insn);
+    m->step->in_place = false;
+    if (done)
+        return dispatch_with_result(STATE_AT(slot + 1), fetched->insn);
+    m->stop = (Stop){.reason = STOP_NONE};
+    return leave(STATE);
 }
 
 /* In hand-written code the checks have a say, and a pop into pc is more than an access. */
-int64_t load_missed(STATE_PARAMETERS)
+int64_t access_missed(STATE_PARAMETERS)
 {
     const Fetched *fetched = &slot_info(m, slot)->fetched;
     bool returns = fetched->insn.op == OP_LDM && fetched->insn.imm & 1u << REG_PC;
@@ -87,11 +85,11 @@ int64_t address_missed(STATE_PARAMETERS)
     const Insn *insn = &fetched->insn;
     if (!m->config.unaligned_library || fetched->kind == CODE_HAND || insn->writeback ||
         (insn->subtract && insn->operand != OPERAND_IMM))
-        return load_missed(STATE);
+        return access_missed(STATE);
     Handler *tolerant = kinds_find(op_stores(insn->op) ? store_kinds : load_kinds, insn,
                                    form_of(insn), VARIANT_UNALIGNED);
     if (!tolerant || tolerant == slot->run)
-        return load_missed(STATE);
+        return access_missed(STATE);
     m->cache->slots[slot - m->cache->slots].run = tolerant;
     return dispatch(STATE);
 }
@@ -106,7 +104,7 @@ int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
     }
     for (uint32_t i = 0; i < size; i++)
         if (!shadow_is(bytes + i, 1, ORDINARY, SHADOW_UNSET))
-            return load_missed(STATE);
+            return access_missed(STATE);
     for (uint32_t i = 0; i < size; i++)
         bytes[i] = ORDINARY;
     return dispatch(STATE);
@@ -117,7 +115,7 @@ ALWAYS_INLINE int64_t multiple(STATE_PARAMETERS, bool store)
     Cpu *cpu = &m->cpu;
     uint32_t offset = window_offset(m, cpu->r[slot->rn] + (int8_t)slot->rm), size = 4 * slot->aux;
     if (!in_window(m, offset, 3))
-        return load_missed(STATE);
+        return access_missed(STATE);
     if (!words_are_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
     if (store)

@@ -78,7 +78,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
 #define SHAPE_N       EACH_1, FIELD_NONE, FIELD_N
 #define SHAPE_FROM    EACH_1, FIELD_NONE, FIELD_FROM
-#define SHAPE_DN       EACH_1, FIELD_NONE, FIELD_DN
+#define SHAPE_DN      EACH_1, FIELD_NONE, FIELD_DN
 #define SHAPE_COND    EACH_1, FIELD_NONE, FIELD_COND
 #define SHAPE_D_N     EACH_2, FIELD_D,    FIELD_N
 #define SHAPE_D_M     EACH_2, FIELD_D,    FIELD_M

@@ -9,7 +9,7 @@ ALWAYS_INLINE int64_t push(STATE_PARAMETERS, RegisterSet list)
     uint32_t size = 4 * list_length(slot, list), sp = cpu->r[REG_SP] - size;
     uint32_t offset = window_offset(m, sp);
     if (!in_window(m, offset, 3))
-        return load_missed(STATE);
+        return access_missed(STATE);
     if (!words_are_ordinary(shadow + offset, size, true))
         return missed(STATE, offset, size, true);
     transfer_store_list(cpu, list, data + offset);
@@ -23,7 +23,7 @@ ALWAYS_INLINE int64_t pop(STATE_PARAMETERS, RegisterSet list)
     uint32_t size = 4 * list_length(slot, list), sp = cpu->r[REG_SP];
     uint32_t offset = window_offset(m, sp);
     if (!in_window(m, offset, 3) || !words_are_ordinary(shadow + offset, size, false))
-        return load_missed(STATE);
+        return access_missed(STATE);
     if (list & WITH_PC) {
         if (UNLIKELY(get_word(data + offset + size - 4) != m->calls.top->return_address))
             return leave(STATE);

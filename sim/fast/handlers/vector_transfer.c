@@ -4,8 +4,7 @@
 #include "sim/fast/window.h"
 
 typedef enum Layout {
-    LAYOUT_PLAIN, /* a copy */
-
+    LAYOUT_PLAIN,      /* a copy */
     LAYOUT_STRUCTURES, /* as the SlotInfo says */
 } Layout;
 
@@ -20,10 +19,9 @@ ALWAYS_INLINE bool bytes_are_ordinary(const uint8_t *shadow, uint32_t size, bool
 ALWAYS_INLINE int64_t transfer(STATE_PARAMETERS, Layout layout, uint32_t size, bool store)
 {
     Cpu *cpu = &m->cpu;
-
     uint32_t offset = window_offset(m, cpu->r[slot->rn] + slot->imm);
     if (!in_window(m, offset, slot->aux))
-        return load_missed(STATE);
+        return access_missed(STATE);
     if (!bytes_are_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
 
@@ -40,7 +38,7 @@ ALWAYS_INLINE int64_t transfer(STATE_PARAMETERS, Layout layout, uint32_t size, b
 // clang-format off
 #define TRANSFERS(X) \
     X(PLAIN, 4) X(PLAIN, 8) X(PLAIN, 16) X(PLAIN, 24) X(PLAIN, 32) X(PLAIN, 0) \
-     X(STRUCTURES, 0)
+    X(STRUCTURES, 0)
 // clang-format on
 
 #define DEFINE_HANDLER(name, layout, bytes, store)                                                 \

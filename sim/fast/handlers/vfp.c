@@ -43,7 +43,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     uint32_t offset = window_offset(m, cpu->r[insn.rn] + insn.imm), size = width_bytes(insn.width);
     bool store = insn.op == OP_VSTR;
     if (!in_window(m, offset, 3))
-        return load_missed(STATE);
+        return access_missed(STATE);
     if (!is_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
     if (store)

@@ -25,8 +25,8 @@ ALWAYS_INLINE bool condition_holds(const Cpu *cpu, Condition cond)
     case COND_LS: return !(cpu->c & !cpu_z(cpu));
     case COND_GE: return cpu_n(cpu) == cpu->v;
     case COND_LT: return cpu_n(cpu) != cpu->v;
-    case COND_GT: return !(cpu_z(cpu) | (cpu_n(cpu) ^ cpu->v));
-    case COND_LE: return cpu_z(cpu) | (cpu_n(cpu) ^ cpu->v);
+    case COND_GT: return !((int)cpu_z(cpu) | (cpu_n(cpu) ^ cpu->v));
+    case COND_LE: return (int)cpu_z(cpu) | (cpu_n(cpu) ^ cpu->v);
     default: return true;
         // clang-format on
     }

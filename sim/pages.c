@@ -10,10 +10,11 @@ static bool in_window(const Memory *mem, uint32_t address)
 }
 
 /* One spare page lets the fast path read the shadow of an access that starts in the window and
- * ends beyond it. */
+ * ends beyond it. The skew keeps a byte and its shadow out of one set of the host's cache. */
 static size_t window_span(const Memory *mem)
 {
-    return (size_t)mem->window_size + MEM_PAGE_SIZE;
+    enum { SKEW = 17 * 64 };
+    return (size_t)mem->window_size + MEM_PAGE_SIZE + SKEW;
 }
 
 bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size)

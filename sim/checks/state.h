@@ -15,8 +15,9 @@ enum { SET_STORED_BELOW_SP = 1 << 20 };
  * because nothing has set it since the program or the routine began. */
 typedef struct Origin {
     uint32_t pc, address;
-    bool scratch;
-    uint8_t reg; /* with pc 0: the register that the lack of a value began in */
+    /* Whole words, so that copying an Origin just built does not stall the host. */
+    uint32_t scratch;
+    uint32_t reg; /* with pc 0: the register that the lack of a value began in */
 } Origin;
 
 /* A store over a saved return address. */

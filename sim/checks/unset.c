@@ -40,7 +40,7 @@ static unsigned first_of(RegisterSet set)
     return set & 0xffff ? (unsigned)__builtin_ctz(set) : STOP_REG_FLAGS;
 }
 
-static void forget_value(CheckState *state, RegisterSet registers, Origin origin)
+ALWAYS_INLINE void forget_value(CheckState *state, RegisterSet registers, Origin origin)
 {
     state->unset |= registers;
     FOR_EACH_REGISTER (reg, registers)

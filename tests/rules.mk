@@ -9,9 +9,12 @@ $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(BUILD)/libarmlet.a
 .PHONY: test test-unit test-system test-sanitized
 test: test-unit test-system
 
-test-unit test-system: export ARMLET = $(abspath $(BUILD)/armlet)
-test-unit: all $(UNIT_TESTS)
-	@for program in $(UNIT_TESTS); do $$program || exit 1; done
+UNIT_RUNS := $(UNIT_TESTS:%=%.run)
+.PHONY: $(UNIT_RUNS)
+$(UNIT_RUNS) test-system: export ARMLET = $(abspath $(BUILD)/armlet)
+test-unit: $(UNIT_RUNS)
+$(UNIT_RUNS): %.run: % all
+	@$<
 
 test-system: all
 	$(PYTHON) -B -m pytest -q -n auto -p no:cacheprovider tests/system

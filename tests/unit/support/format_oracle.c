@@ -3,7 +3,9 @@
 #include "libc-shim/abi.h"
 #include "tests/unit/support/choices.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <gnu/libc-version.h>
 #include <math.h>
 #include <stdio.h>
@@ -199,8 +201,11 @@ char *oracle_compare_scan(HostRig *rig, const uint8_t *bytes, size_t size)
     mem_peek(&rig->m->memory, targets[0], got, sizeof got);
 
     FILE *stream = fmemopen(input->str, input->len, "r");
-    int expected_items = fscanf(stream, host->str, expected[0], expected[1], expected[2],
-                                expected[3], expected[4], expected[5]);
+    /* Looked up by name, because ASan's wrapper prints a line for each invalid conversion. */
+    int (*glibc_fscanf)(FILE *, const char *, ...) =
+        dlsym(dlopen(LIBC_SO, RTLD_LAZY), "__isoc99_fscanf");
+    int expected_items = glibc_fscanf(stream, host->str, expected[0], expected[1], expected[2],
+                                      expected[3], expected[4], expected[5]);
     /* A long has 32 bits in the guest, so only there does a number of that size overflow. */
     bool comparable = scan.outcome.error != ERANGE || !strpbrk(guest->str, "diuoxX");
     long used = ftell(stream);

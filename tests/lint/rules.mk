@@ -29,7 +29,10 @@ endif
 # clang-tidy reports the compiler's warnings as well, with the same options.
 TIDY_FLAGS = $(COMPILE_FLAGS) -DARMLET_UNSPECIALISED
 ARM_FLAGS := -march=armv7-a -mfloat-abi=hard -std=gnu11 -I. -Wall -Wextra
-$(BUILD)/tidy/tests/bench/%: TIDY_FLAGS = -Wall -Wextra -DSCALE=1 -isystem /usr/include/libiberty
+$(BUILD)/tidy/tests/bench/%: TIDY_FLAGS = -Wall -Wextra -DSCALE=1 -isystem $(BUILD)/tidy/gdb/include
+$(filter $(BUILD)/tidy/tests/bench/%,$(TIDY_STAMPS)): | $(BUILD)/tidy/gdb/include
+$(BUILD)/tidy/gdb/include:
+	@mkdir -p $(BUILD)/tidy && tar -xf /usr/src/gdb.tar.xz -C $(BUILD)/tidy gdb/include
 $(addprefix $(BUILD)/tidy/,tests/system/% tests/conformance/programs/% examples/%): \
     TIDY_FLAGS = --target=arm-linux-gnueabihf $(ARM_FLAGS) -DGREETING='""'
 $(BUILD)/tidy/libc-shim/guest/%: TIDY_FLAGS = --target=arm-none-eabi $(ARM_FLAGS) \
@@ -37,7 +40,10 @@ $(BUILD)/tidy/libc-shim/guest/%: TIDY_FLAGS = --target=arm-none-eabi $(ARM_FLAGS
     -isystem $(dir $(shell $(GUEST_TOOLS)gcc -print-file-name=libc.a))../include
 $(BUILD)/tidy/libc-shim/guest/tools/%: TIDY_FLAGS = $(COMPILE_FLAGS)
 
+# A quarter of the default, which would take minutes longer.
+ANALYZER_EFFORT := -Xclang -analyzer-config -Xclang max-nodes=55000
+
 $(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED_HEADERS) $(GUEST_HEADERS)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>$@.log || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) $(ANALYZER_EFFORT) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@

@@ -34,12 +34,13 @@ static ssize_t write_output(void *context, int stream, const void *bytes, size_t
 HostRig *rig_start(HostConfig config, const char *input)
 {
     HostRig *rig = g_new(HostRig, 1);
-    *rig = (HostRig){.code = {RIG_CODE, RIG_CODE + RIG_CODE_SIZE, CODE_HAND},
-                     .unused = RIG_DATA,
-                     .input = input,
-                     .read_size = SIZE_MAX,
-                     .seen = g_string_new(NULL),
-                     .read_mark = ""};
+    *rig =
+        (HostRig){.code = {.start = RIG_CODE, .end = RIG_CODE + RIG_CODE_SIZE, .kind = CODE_HAND},
+                  .unused = RIG_DATA,
+                  .input = input,
+                  .read_size = SIZE_MAX,
+                  .seen = g_string_new(NULL),
+                  .read_mark = ""};
     MachineConfig machine = machine_default_config();
     machine.window_size = RIG_HEAP + RIG_HEAP_SIZE;
     machine.code = (CodeMap){.ranges = &rig->code, .range_count = 1};

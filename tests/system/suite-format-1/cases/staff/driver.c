@@ -30,7 +30,9 @@ int main(int argc, char **argv)
     } else {
         volatile int *board = (int *)0x40000000;
         *board = 7;
-        printf("%d %d\n", *board, malloc(2 << 20) == NULL);
+        void *block = malloc(2 << 20);
+        printf("%d %d\n", *board, block == NULL);
+        free(block);
     }
     return 0;
 }

@@ -57,4 +57,4 @@ $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,sim loader libc-shim gdbstub cli tests guest) -name '*.d' 2>/dev/null)

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <zlib.h>
 
-static unsigned char text[1 << 20], packed[1 << 20];
+/* With zlib's own tables, these must fit in ARMulator's 2 MiB. */
+static unsigned char text[1 << 20], packed[1 << 19];
 
 int main(void)
 {

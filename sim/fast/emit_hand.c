@@ -9,6 +9,12 @@ static bool is_spill(const Insn *insn)
            !insn->writeback && insn->rd != REG_SP && insn->rd != REG_PC;
 }
 
+/* Whether its own handler keeps track of which registers have values. */
+static bool saves_or_restores(const Insn *insn)
+{
+    return is_spill(insn) || insn_stack_list(insn).list;
+}
+
 /* What the guard must find set, for the instruction to need no further care. */
 static RegisterSet needs_of(const Emitter *e, const Item *item)
 {
@@ -18,7 +24,7 @@ static RegisterSet needs_of(const Emitter *e, const Item *item)
         const Routine *callee = code_routine(&e->m->config.code, insn->imm);
         reads |= callee ? callee->arguments : 0;
     }
-    if (is_spill(insn) || insn_stack_list(insn).list)
+    if (saves_or_restores(insn))
         reads &= register_set(insn->rn);
     else if (insn->cond != COND_AL)
         reads |= writes;
@@ -62,8 +68,7 @@ void emit_guard_for(Emitter *e, const Item *item)
         e->guard->guard.stamp = item->fetched.stamp;
     }
     e->guard->guard.reads |= needs_of(e, item) & ~e->guard->guard.writes;
-    bool moves_own = is_spill(insn) || insn_stack_list(insn).list;
-    if (item->role != ITEM_STEP && !moves_own)
+    if (item->role != ITEM_STEP && !saves_or_restores(insn))
         e->guard->guard.writes |= item->fetched.writes & ~SET_D8_D15;
     e->written |= e->guard->guard.writes;
 }

@@ -1,5 +1,7 @@
 #include "loader/extents.h"
 
+#include "sim/search.h"
+
 #include <string.h>
 
 static void *record(GArray *records, guint index)
@@ -18,17 +20,15 @@ void sort_by_address(GArray *records)
     g_array_sort(records, compare_addresses);
 }
 
+static bool starts_by(const void *element, const void *address)
+{
+    return *(const uint32_t *)element <= *(const uint32_t *)address;
+}
+
 guint count_up_to(GArray *records, uint32_t address)
 {
-    guint low = 0, high = records->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (*(const uint32_t *)record(records, middle) <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_before(&address, records->data, records->len, g_array_get_element_size(records),
+                        starts_by);
 }
 
 void *last_up_to(GArray *records, uint32_t address)

@@ -1,23 +1,22 @@
 #include "sim/debug_points.h"
 
 #include "sim/machine.h"
+#include "sim/search.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WATCHED_BYTES = 64 << 20 };
 
+static bool is_lower(const void *breakpoint, const void *address)
+{
+    return *(const uint32_t *)breakpoint < *(const uint32_t *)address;
+}
+
 static size_t breakpoint_index(const DebugPoints *points, uint32_t address)
 {
-    size_t low = 0, high = points->breakpoint_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (points->breakpoints[middle] < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_before(&address, points->breakpoints, points->breakpoint_count, sizeof address,
+                        is_lower);
 }
 
 bool breakpoint_at(const Machine *m, uint32_t address)

@@ -1,20 +1,19 @@
 /* The list of what is mapped where. */
 #include "sim/pages.h"
+#include "sim/search.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static bool ends_before(const void *region, const void *address)
+{
+    return ((const Region *)region)->last < *(const uint32_t *)address;
+}
+
 size_t regions_first_from(const Memory *mem, uint32_t address)
 {
-    size_t low = 0, high = mem->region_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (mem->regions[middle].last < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_before(&address, mem->regions, mem->region_count, sizeof *mem->regions,
+                        ends_before);
 }
 
 const Region *mem_region(const Memory *mem, uint32_t address)

@@ -3,6 +3,7 @@
 #include "cli/toolchain/assemble.h"
 #include "cli/toolchain/markers.h"
 #include "loader/note.h"
+#include "sim/search.h"
 
 static int compare_places(const void *first, const void *second)
 {
@@ -103,20 +104,19 @@ void object_free(Object *object)
     g_free(object);
 }
 
+static bool is_at_or_before(const void *mapping, const void *symbol)
+{
+    return compare_places(mapping, symbol) <= 0;
+}
+
 Contents object_contents_at(const Object *object, const Elf32_Sym *symbol)
 {
     const Elf32_Sym *mapping = (const Elf32_Sym *)object->mapping->data;
-    unsigned low = 0, high = object->mapping->len;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        if (compare_places(&mapping[middle], symbol) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0 || mapping[low - 1].st_shndx != symbol->st_shndx)
+    size_t before =
+        count_before(symbol, mapping, object->mapping->len, sizeof *mapping, is_at_or_before);
+    if (before == 0 || mapping[before - 1].st_shndx != symbol->st_shndx)
         return CONTENTS_DATA;
-    return contents_from(object, &mapping[low - 1]);
+    return contents_from(object, &mapping[before - 1]);
 }
 
 bool object_is_code_section(const Object *object, size_t index)

@@ -2,6 +2,7 @@
 #include "gdbstub/frames/frames.h"
 
 #include "gdbstub/frames/queries.h"
+#include "sim/search.h"
 
 #include <string.h>
 
@@ -140,17 +141,15 @@ static int row_standing_at(const Frames *frames, const Machine *m, uint32_t sp, 
     return guess_row(m, sp);
 }
 
+static bool is_at_or_above(const void *row, const void *cfa)
+{
+    return ((const Row *)row)->cfa >= *(const uint32_t *)cfa;
+}
+
 static int row_with_cfa(const Frames *frames, uint32_t cfa, uint8_t tag)
 {
-    int low = 1, high = (int)frames->rows->len;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (row_at(frames, middle)->cfa >= cfa)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    int innermost = low - 1;
+    int innermost = (int)count_before(&cfa, row_at(frames, 0) + 1, frames->rows->len - 1,
+                                      sizeof(Row), is_at_or_above);
     for (int row = innermost; row >= 0 && row_at(frames, row)->cfa == cfa; row--)
         if (row_at(frames, row)->tag == tag)
             return row;

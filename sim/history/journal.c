@@ -1,5 +1,7 @@
 #include "sim/history/journal.h"
 
+#include "sim/search.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,17 +26,15 @@ bool journal_append(Journal *journal, JournalEntry entry)
     return true;
 }
 
+static bool is_earlier(const void *entry, const void *moment)
+{
+    return ((const JournalEntry *)entry)->moment < *(const uint64_t *)moment;
+}
+
 static size_t first_from(const Journal *journal, uint64_t moment)
 {
-    size_t low = 0, high = journal->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (journal->entries[middle].moment < moment)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_before(&moment, journal->entries, journal->count, sizeof *journal->entries,
+                        is_earlier);
 }
 
 void journal_seek(Journal *journal, uint64_t moment)

@@ -97,7 +97,8 @@ Session *session_start(Image *image, const SessionConfig *config, GError **error
 const Stop *session_run(Session *session)
 {
     Machine *m = session->machine;
-    for (unsigned slices = 1; machine_run(m, SLICE)->reason == STOP_NONE; slices++) {
+    for (unsigned slices = 1; machine_run_slice(m, UINT64_MAX, SLICE)->reason == STOP_NONE;
+         slices++) {
         if (slices % SLICES_PER_FLUSH == 0)
             host_flush(session->host, NULL);
         if (interrupt_signal()) {

@@ -103,6 +103,10 @@ void machine_start(Machine *m, uint32_t entry, uint32_t sp);
  * it at once; breakpoints and watchpoints both stop it before the instruction. */
 const Stop *machine_run(Machine *m, uint64_t count);
 
+/* The same, but it may end early once `slice` instructions have run. That is quicker than ending at
+ * an exact count, for a caller that only wants to look at the outside world now and then. */
+const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice);
+
 /* Runs one instruction, ignoring a breakpoint under pc but not watchpoints. */
 const Stop *machine_step_off(Machine *m);
 

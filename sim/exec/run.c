@@ -54,14 +54,20 @@ static void begin(Machine *m)
 
 const Stop *machine_run(Machine *m, uint64_t count)
 {
+    return machine_run_slice(m, count, UINT64_MAX);
+}
+
+const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice)
+{
     begin(m);
     uint64_t start = m->progress.instructions;
-    while (m->progress.instructions - start < count) {
-        uint64_t wanted = count - (m->progress.instructions - start),
-                 allowed = left_before_limit(m);
+    for (uint64_t done = 0; done < count && done < slice; done = m->progress.instructions - start) {
+        uint64_t wanted = count - done, allowed = left_before_limit(m);
         /* It never uses all that it is given, so there is room for one more. */
-        cache_run(m, wanted < allowed ? wanted : allowed);
+        cache_run(m, wanted < allowed ? wanted : allowed, slice - done);
         settle(m);
+        if (m->progress.instructions - start >= slice)
+            break;
         if (m->points.breakpoint_count && !m->points.muted && breakpoint_at(m, m->cpu.r[REG_PC])) {
             machine_stop(m, (Stop){.reason = STOP_BREAKPOINT});
             break;

@@ -166,12 +166,12 @@ static void enter(Machine *m, Handler *handler, const Slot *slot, int64_t budget
     m->progress.instructions = cache->deadline - budget;
 }
 
-void cache_run(Machine *m, uint64_t budget)
+void cache_run(Machine *m, uint64_t budget, uint64_t enough)
 {
     if (budget <= HELD_BACK || !is_ready(m))
         return;
-    uint64_t start = m->progress.instructions, usable = budget - HELD_BACK;
-    uint64_t used = 0;
+    uint64_t start = m->progress.instructions, used = 0;
+    uint64_t usable = budget - HELD_BACK < enough ? budget - HELD_BACK : enough;
     for (const Slot *slot = find_block(m); slot;) {
         enter(m, slot->run, slot,
               usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN);

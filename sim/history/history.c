@@ -91,7 +91,7 @@ static const Stop *run_until(History *history, uint64_t end)
         uint64_t bound = timeline_settle(&history->timeline), start = now(history);
         if (start >= end)
             return stop_here(history, STOP_NONE);
-        const Stop *stop = machine_run(m, least(least(end, bound) - start, SLICE));
+        const Stop *stop = machine_run_slice(m, least(end, bound) - start, SLICE);
         if (stop->reason == STOP_BREAKPOINT && !breakpoint_counts(history))
             stop = machine_step_off(m);
         if (stop->reason != STOP_NONE) {

@@ -75,8 +75,9 @@ struct Machine {
     DebugPoints points;
     Stop stop;
     CheckLog log;
-    struct Step *step;   /* the instruction under way; see exec/step.h */
-    struct Cache *cache; /* see fast/cache.h */
+    struct Step *step;    /* the instruction under way; see exec/step.h */
+    struct Cache *cache;  /* see fast/cache.h */
+    uint32_t compared[2]; /* see Owed in fast/slot.h */
 };
 
 /* What Hooks.executed is told. */

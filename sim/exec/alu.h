@@ -32,6 +32,14 @@ ALWAYS_INLINE bool condition_holds(const Cpu *cpu, Condition cond)
     }
 }
 
+/* For B, CBZ and CBNZ. */
+ALWAYS_INLINE bool branch_is_taken(const Cpu *cpu, Insn insn)
+{
+    if (insn.op == OP_CBZ || insn.op == OP_CBNZ)
+        return (cpu->r[insn.rn] == 0) == (insn.op == OP_CBZ);
+    return condition_holds(cpu, insn.cond);
+}
+
 typedef struct Shifted {
     uint32_t value;
     bool carry;
@@ -119,10 +127,9 @@ ALWAYS_INLINE uint32_t add_with_carry(Cpu *cpu, Insn insn, uint32_t a, uint32_t 
     return result;
 }
 
-ALWAYS_INLINE uint32_t data_processing(Cpu *cpu, Insn insn)
+ALWAYS_INLINE uint32_t data_processing(Cpu *cpu, Insn insn, uint32_t a, Shifted operand)
 {
-    Shifted operand = second_operand(cpu, insn);
-    uint32_t a = cpu->r[insn.rn], b = operand.value;
+    uint32_t b = operand.value;
     switch (insn.op) {
     // clang-format off
     case OP_TST:
@@ -144,6 +151,12 @@ ALWAYS_INLINE uint32_t data_processing(Cpu *cpu, Insn insn)
     default:     return add_with_carry(cpu, insn, ~a, b); /* RSC */
         // clang-format on
     }
+}
+
+/* Sets the flags as an instruction with an unshifted operand would, given these values. */
+ALWAYS_INLINE void compare_values(Cpu *cpu, Insn insn, uint32_t a, uint32_t b)
+{
+    data_processing(cpu, insn, a, (Shifted){b, cpu->c});
 }
 
 ALWAYS_INLINE uint32_t multiply_long(Cpu *cpu, Insn insn)
@@ -191,7 +204,7 @@ ALWAYS_INLINE uint32_t alu_result(Cpu *cpu, Insn insn)
     case OP_UBFX:  return n >> insn.amount & field;
     case OP_SBFX:  return (uint32_t)((int32_t)(n << above_field) >> ((32 - insn.imm) & 31));
     case OP_BFI:   return (cpu->r[insn.rd] & ~(field << insn.amount)) | (n & field) << insn.amount;
-    default:       return data_processing(cpu, insn);
+    default:       return data_processing(cpu, insn, n, second_operand(cpu, insn));
         // clang-format on
     }
 }

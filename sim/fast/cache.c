@@ -10,10 +10,13 @@ enum {
     /* Stepping is cheaper than translating for code that runs only a few times. */
     WARM_UP_INSTRUCTIONS = 4000,
     HOT = 20,
+    /* And a trace costs about as much to translate as this many runs of a scout do. */
+    SCOUT_RUNS = 500,
+    EAGER_SCOUT_RUNS = 2,
     FIRST_ENTRY_COUNT = 512,
     /* The budget is looked at only between blocks, so one block may overrun it. Leaving at the
      * next then counts the instructions that come before its first slot, which may be all. */
-    HELD_BACK = 2 * MAX_BLOCK_INSTRUCTIONS + 1,
+    HELD_BACK = 2 * MAX_BLOCK_ITEMS + LONGEST_GROUP + 1,
     ARENA_SIZE = SLOT_CAPACITY * (sizeof(Slot) + sizeof(SlotInfo)),
 };
 
@@ -101,6 +104,13 @@ static bool follow_breakpoints(Machine *m)
     return true;
 }
 
+void restart_scout(const Machine *m, const Entry *entry)
+{
+    writable_slot(m, entry->slot)->imm =
+        m->config.engine == ENGINE_EAGER ? EAGER_SCOUT_RUNS : SCOUT_RUNS;
+}
+
+/* Makes a scout, or a trace in place of one. */
 static const Slot *translate(Machine *m, uint32_t address)
 {
     Cache *cache = m->cache;
@@ -117,13 +127,20 @@ static const Slot *translate(Machine *m, uint32_t address)
         return NULL;
 
     Block block;
+    Entry *entry = find_entry(cache, address);
+    block.scout = !entry->slot;
     block_gather(m, address, &block);
     block_reuse_frame_slots(&block);
     block_simplify(&block);
+    block_fuse_comparisons(&block);
     /* Entered first, so that a loop finds its own beginning. */
-    *find_entry(cache, address) = (Entry){&cache->slots[cache->slot_count], address, block.hand};
-    cache->entry_count++;
-    return block_emit(m, &block);
+    *entry = (Entry){&cache->slots[cache->slot_count], address, block.hand, block.scout};
+    block_emit(m, &block);
+    if (block.scout) {
+        cache->entry_count++;
+        restart_scout(m, entry);
+    }
+    return entry->slot;
 }
 
 static const Slot *find_block(Machine *m)
@@ -132,10 +149,11 @@ static const Slot *find_block(Machine *m)
     if (checks->link_set || m->cpu.it || checks->ran_off)
         return NULL;
     uint32_t address = m->cpu.r[REG_PC] | m->cpu.thumb;
-    const Slot *slot = find_entry(m->cache, address)->slot;
+    const Entry *entry = find_entry(m->cache, address);
     uint8_t *heat = &m->cache->heat[address / 2 % HEAT_COUNTERS];
-    if (slot || (m->config.engine != ENGINE_EAGER && ++*heat < HOT))
-        return slot;
+    if (entry->slot ? !entry->scout || entry->slot->imm
+                    : m->config.engine != ENGINE_EAGER && ++*heat < HOT)
+        return entry->slot;
     *heat = 0;
     return translate(m, address);
 }
@@ -177,7 +195,7 @@ void cache_run(Machine *m, uint64_t budget, uint64_t enough)
               usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN);
         used = m->progress.instructions - start;
         slot = m->cache->paused;
-        if (slot && (used >= usable || slot->run == link_branch)) {
+        if (slot && (used >= usable || slot->run == link_branch || slot->run == count_run)) {
             enter(m, leave, slot, 0);
             slot = used < usable ? find_block(m) : NULL;
         }

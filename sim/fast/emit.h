@@ -16,9 +16,9 @@ typedef struct Emitter {
     Machine *m;
     const Block *block;
     const Item *item; /* the one being emitted */
-    unsigned count;   /* instructions before it, since the last taken branch */
+    unsigned count;   /* instructions before it in the block */
     /* The extensions of branches, whose targets are filled in last. */
-    Slot *branches[2 * MAX_BLOCK_INSTRUCTIONS + 1];
+    Slot *branches[MAX_BLOCK_ITEMS + MAX_CASES];
     unsigned branch_count;
     /* In hand-written code, the guard that answers for the item; NULL if it needs a new one. */
     Slot *guard;
@@ -28,17 +28,12 @@ typedef struct Emitter {
     Result results[2][2]; /* by precision and age */
 } Emitter;
 
-/* What a push or a pop moves, and how many words it moves sp by. Empty for anything else. */
-typedef struct StackList {
-    RegisterSet list;
-    uint32_t words;
-} StackList;
-
-StackList insn_stack_list(const Insn *insn);
-
 /* Adds a slot for the current item. `insn` is what it does, and supplies its operands. */
 Slot *emit(Emitter *e, Handler *handler, const Insn *insn);
 Slot *emit_extension(Emitter *e);
+
+/* Moves on to the next item. */
+void emit_advance(Emitter *e);
 
 Wish emit_wish(Emitter *e, Form form, Variant variant);
 
@@ -62,13 +57,16 @@ RegisterSet recently_written(const Emitter *e);
 
 /* These return false, having added nothing, if they have no handler for the instruction. */
 bool emit_conditional_operation(Emitter *e, const Insn *insn);
-bool emit_compare_and_branch(Emitter *e, const Insn *insn, Condition cond); /* less its extension */
 bool emit_push_or_pop(Emitter *e, const Insn *insn);
 bool emit_jump(Emitter *e, const Insn *insn);
+bool emit_switch(Emitter *e, const Insn *insn);
+bool emit_link_and_call(Emitter *e);
 
-/* A branch to `target`, which is taken after `count` instructions. */
-void emit_branch(Emitter *e, Condition cond, uint32_t target, unsigned count);
-void emit_branch_extension(Emitter *e, uint32_t target, unsigned count);
+/* For ITEM_EXIT and ITEM_JOIN. */
+void emit_exit(Emitter *e);
+
+/* For a jump to `target`, which is taken after `count` instructions. */
+Slot *emit_branch_extension(Emitter *e, uint32_t target, unsigned count);
 void emit_branch_targets(Emitter *e);
 
 /* For hand-written code. Has a guard answer for the current item, adding one if need be. */

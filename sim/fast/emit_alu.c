@@ -117,25 +117,14 @@ void emit_alu(Emitter *e, const Insn *insn)
         emit(e, general_alu, insn);
 }
 
-static bool emit_with_condition(Emitter *e, Insn insn, Variant variant)
-{
-    if (insn_reads(&insn) & 1u << REG_PC || insn.set_flags != (variant == VARIANT_BRANCH))
-        return false;
-    Handler *handler =
-        choose_handler(conditional_kinds, &insn, (Wish){form_of(&insn), variant, 0, 0});
-    if (handler)
-        emit(e, handler, &insn)->aux = insn.cond;
-    return handler;
-}
-
 bool emit_conditional_operation(Emitter *e, const Insn *insn)
 {
-    return emit_with_condition(e, *insn, VARIANT_IF);
-}
-
-bool emit_compare_and_branch(Emitter *e, const Insn *insn, Condition cond)
-{
-    Insn fused = *insn;
-    fused.cond = cond;
-    return emit_with_condition(e, fused, VARIANT_BRANCH);
+    if (insn_reads(insn) & 1u << REG_PC || insn->set_flags)
+        return false;
+    Insn chosen = *insn;
+    Handler *handler =
+        choose_handler(conditional_kinds, &chosen, (Wish){form_of(insn), VARIANT_IF, 0, 0});
+    if (handler)
+        emit(e, handler, &chosen)->aux = insn->cond;
+    return handler;
 }

@@ -40,8 +40,9 @@ static bool join_earlier_guard(Emitter *e, const Item *first)
     for (const Item *item = first;; item++) {
         const Insn *insn = &item->fetched.insn;
         RegisterSet writes = item->fetched.writes;
-        bool branch = insn->op == OP_B || insn->op == OP_CBZ || insn->op == OP_CBNZ;
-        if (item->role > ITEM_SKIP || insn_addresses_stack(insn) || (item_jumps(item) && !branch) ||
+        bool branch = insn->op == OP_B || insn_tests_for_zero(insn);
+        if (item->role > ITEM_EXIT || insn_addresses_stack(insn) ||
+            (item_jumps(item) && !branch && insn->op != OP_NOP) ||
             writes & (1u << REG_SP | 1u << REG_LR | SET_D8_D15) ||
             (writes & SET_CALLEE_SAVED && !*first->fetched.stamp))
             return false;

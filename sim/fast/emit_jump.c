@@ -4,22 +4,33 @@
 #include "sim/exec/branch.h"
 #include "sim/fast/emit.h"
 
-void emit_branch_extension(Emitter *e, uint32_t target, unsigned count)
+Slot *emit_branch_extension(Emitter *e, uint32_t target, unsigned count)
 {
     Slot *extension = e->branches[e->branch_count++] = emit_extension(e);
     extension->jump.address = target;
     extension->jump.count = count;
+    return extension;
 }
 
-void emit_branch(Emitter *e, Condition cond, uint32_t target, unsigned count)
+void emit_exit(Emitter *e)
 {
-    Insn branch = {.op = OP_B, .cond = cond};
-    emit(e, kinds_choose(branch_kinds, &branch, emit_wish(e, FORM_IMM, VARIANT_PLAIN)), &branch)
-        ->aux = cond;
-    emit_branch_extension(e, target, count);
+    const Item *item = e->item;
+    Insn insn = item->compare ? *item->compare : item->fetched.insn;
+    uint32_t target = item->fetched.insn.imm;
+    insn.cond = item->fetched.insn.cond;
+    if (item->role == ITEM_JOIN) {
+        insn.op = OP_B;
+        target = item->fetched.address | item->fetched.thumb;
+    }
+    Wish wish = item->compare
+                    ? emit_wish(e, form_of(&insn), item->lazy ? VARIANT_LAZY : VARIANT_BRANCH)
+                    : emit_wish(e, FORM_IMM, VARIANT_PLAIN);
+    emit(e, kinds_choose(item->compare ? comparison_kinds : branch_kinds, &insn, wish), &insn)
+        ->aux = insn.cond;
+    emit_branch_extension(e, target, e->count + item->taken_counts);
 }
 
-/* A branch whose target has no block yet goes to a slot that will look for one. */
+/* A branch whose target has no trace yet goes to a slot that will look for one. */
 void emit_branch_targets(Emitter *e)
 {
     Cache *cache = e->m->cache;
@@ -27,8 +38,9 @@ void emit_branch_targets(Emitter *e)
     for (unsigned i = 0; i < e->branch_count; i++) {
         Slot *branch = e->branches[i];
         uint32_t address = branch->jump.address;
-        branch->jump.target = find_entry(cache, address)->slot;
-        if (branch->jump.target)
+        const Entry *entry = find_entry(cache, address);
+        branch->jump.target = entry->slot;
+        if (entry->slot && !entry->scout)
             continue;
         Item target = {.fetched = {.address = address & ~1u, .thumb = address & 1}};
         e->item = &target;
@@ -37,49 +49,62 @@ void emit_branch_targets(Emitter *e)
     e->item = NULL;
 }
 
-static void finish_call(Emitter *e, Slot *slot, unsigned flags)
+static Handler *choose_call(Emitter *e, Op op, unsigned rm, Variant variant)
 {
-    const Fetched *fetched = &e->item->fetched;
-    slot->imm = fetched_next(fetched);
-    slot[1].jump.count = e->count + 1;
-    slot[1].jump.frame_flags = flags;
-    slot[1].jump.call_size = fetched->insn.size;
+    Insn insn = {.op = op, .rm = rm};
+    return kinds_choose(call_kinds, &insn,
+                        emit_wish(e, op == OP_BL ? FORM_IMM : FORM_REG, variant));
+}
+
+/* The call may come just after the current item, whose place its slot then takes. */
+static Slot *emit_call(Emitter *e, const Item *call, Handler *handler, unsigned flags)
+{
+    Slot *slot = emit(e, handler, &call->fetched.insn);
+    unsigned count = e->count + (call - e->item) + 1;
+    Slot *extension = emit_branch_extension(e, fetched_next(&call->fetched), count);
+    extension->jump.frame_flags = flags | (e->block->hand ? FRAME_FROM_HAND : 0);
+    extension->jump.call_size = call->fetched.insn.size;
+    return slot;
 }
 
 static void emit_direct_call(Emitter *e, const Insn *insn)
 {
     const MachineConfig *config = &e->m->config;
     bool to_hand = code_kind(&config->code, insn->imm) == CODE_HAND, from_hand = e->block->hand;
-    Handler *handler = to_hand && from_hand                               ? call_hand
-                       : to_hand || from_hand || config->record_registers ? call_recorded
-                                                                          : call_light;
-    Slot *slot = emit(e, handler, insn);
+    Handler *handler = to_hand && from_hand ? call_hand
+                       : to_hand || from_hand || config->record_registers
+                           ? call_recorded
+                           : choose_call(e, OP_BL, 0, VARIANT_PLAIN);
+    Slot *slot = emit_call(e, e->item, handler, to_hand ? FRAME_HAND : 0);
     RegisterSet divisor = from_hand ? div_zero_divisor(code_routine(&config->code, insn->imm)) : 0;
     slot->rn = divisor ? __builtin_ctz(divisor) : REG_SP;
     slot->rm = divisor ? 31 - __builtin_clz(divisor) : REG_SP;
-    emit_branch_extension(e, insn->imm, 0);
-    finish_call(e, slot, (to_hand ? FRAME_HAND : 0) | (from_hand ? FRAME_FROM_HAND : 0));
 }
 
-/* The ways in which compilers and people write a switch. */
-static bool emit_switch(Emitter *e, const Insn *insn)
+static void emit_call_by_register(Emitter *e, const Item *call, unsigned target)
 {
-    bool by_words =
-        insn->operand == OPERAND_SHIFTED && insn->shift == SHIFT_LSL && insn->amount == 2;
-    bool at_pc = insn->rn == REG_PC && insn->rm != REG_PC && e->item->role == ITEM_RUN;
-    Handler *handler = NULL;
-    if (insn->op == OP_TBB || insn->op == OP_TBH)
-        handler = insn->op == OP_TBB ? switch_by_byte : switch_by_halfword;
-    else if (at_pc && by_words && insn->op == OP_LDR && !insn->subtract && !insn->writeback)
-        handler = switch_by_address;
-    else if (at_pc && by_words && insn->op == OP_ADD && !insn_looks_like_return(insn))
-        handler = switch_by_position;
-    if (!handler)
+    bool recorded = e->block->hand || e->m->config.record_registers;
+    Handler *handler = call->callee ? choose_call(e, OP_BLX, target, VARIANT_PLAIN)
+                       : recorded   ? call_recorded_register
+                                    : call_light_register;
+    Slot *slot = emit_call(e, call, handler, 0);
+    slot->imm = call->callee;
+    slot->rm = target;
+}
+
+/* ARMv4T calls a register by setting lr first, which the call's handler does anyway. */
+bool emit_link_and_call(Emitter *e)
+{
+    const Insn *link = &e->item->fetched.insn;
+    if (e->block->hand || e->item->role != ITEM_RUN || !insn_is_constant(link) ||
+        link->rd != REG_LR || link->set_flags)
         return false;
-    Slot *slot = emit(e, handler, insn);
-    slot->imm = fetched_pc(&e->item->fetched);
-    slot->rd = e->count + 1;
-    slot->aux = e->block->hand;
+    const Item *call = e->item + 1;
+    const Insn *jump = &call->fetched.insn;
+    if (call->role != ITEM_CALL || jump->op != OP_BX || jump->rm >= REG_LR)
+        return false;
+    emit_call_by_register(e, call, jump->rm);
+    emit_advance(e);
     return true;
 }
 
@@ -110,16 +135,15 @@ static bool emit_indirect(Emitter *e, const Insn *insn)
     if (target == REG_NONE)
         return false;
     if (call) {
-        bool recorded = hand || e->m->config.record_registers;
-        Slot *slot = emit(e, recorded ? call_recorded_register : call_light_register, insn);
-        slot->rm = target;
-        emit_extension(e);
-        finish_call(e, slot, hand ? FRAME_FROM_HAND : 0);
+        emit_call_by_register(e, e->item, target);
         return true;
     }
     Handler *handler = insn_looks_like_return(insn)
                            ? (hand ? hand_return_register : return_register)
                            : (hand ? hand_jump_register : jump_register);
+    if (!hand && insn_is_bx_lr(insn))
+        handler = choose_call(e, OP_BX, REG_LR,
+                              e->item->role == ITEM_RETURN ? VARIANT_INLINE : VARIANT_PLAIN);
     Slot *slot = emit(e, handler, insn);
     *slot = (Slot){.run = handler,
                    .imm = insn->writeback ? insn->imm : 0,
@@ -132,18 +156,10 @@ static bool emit_indirect(Emitter *e, const Insn *insn)
 
 bool emit_jump(Emitter *e, const Insn *insn)
 {
-    switch (insn->op) {
-    case OP_B:
-    case OP_BL:
+    if (insn->op == OP_B || insn->op == OP_BL) {
         emit_direct_call(e, insn);
         return true;
-    case OP_CBZ:
-    case OP_CBNZ:
-        emit(e, kinds_find(branch_kinds, insn, FORM_IMM, VARIANT_PLAIN), insn);
-        emit_branch_extension(e, insn->imm, e->count + 1);
-        return true;
-    default:
-        return (e->item->role != ITEM_CALL && emit_push_or_pop(e, insn)) || emit_switch(e, insn) ||
-               emit_indirect(e, insn);
     }
+    return (e->item->role != ITEM_CALL && (emit_push_or_pop(e, insn) || emit_switch(e, insn))) ||
+           emit_indirect(e, insn);
 }

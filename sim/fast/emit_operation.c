@@ -54,17 +54,48 @@ static void emit_transfer(Emitter *e, const Insn *insn)
         emit_move_of_base(e, *insn);
 }
 
-static void emit_multiple(Emitter *e, Insn insn)
+/* One or two registers of a list, at this offset from its base. */
+static void emit_listed(Emitter *e, const Insn *multiple, RegisterSet registers, uint32_t offset,
+                        Variant variant)
 {
-    bool writeback = insn.writeback;
-    uint32_t count = __builtin_popcount(insn.imm);
-    Transfer from_zero = transfer_multiple(&(Cpu){0}, insn, count);
-    insn.writeback = false;
-    Slot *slot = emit(e, insn.op == OP_STM ? store_multiple : load_multiple, &insn);
-    slot->aux = count;
-    slot->rm = (uint8_t)from_zero.address;
-    if (writeback)
-        emit_move_of_base(e, (Insn){.rn = insn.rn, .rm = REG_NONE, .imm = from_zero.new_base});
+    bool store = multiple->op == OP_STM, pair = registers & (registers - 1);
+    Insn access = insn_blank(pair ? (store ? OP_STRD : OP_LDRD) : store ? OP_STR : OP_LDR, COND_AL);
+    access.rd = __builtin_ctz(registers);
+    access.ra = pair ? 31 - __builtin_clz(registers) : REG_NONE;
+    access.rn = multiple->rn;
+    access.pre_index = true;
+    access.imm = offset;
+    emit_access(e, access, variant);
+}
+
+/* Moves two registers at a time, since handlers with fixed registers are so much quicker. */
+static void emit_multiple(Emitter *e, const Insn *insn)
+{
+    uint32_t count = __builtin_popcount(insn->imm);
+    Transfer from_zero = transfer_multiple(&(Cpu){0}, *insn, count);
+    Variant variant = count == 2 ? VARIANT_PLAIN : VARIANT_KNOWN;
+    if (variant == VARIANT_KNOWN) {
+        Slot *test = emit(e, insn->op == OP_STM ? test_for_store : test_for_load, insn);
+        test->imm = from_zero.address - e->m->memory.window_start;
+        test->aux = from_zero.size;
+        e->m->cache->infos[test - e->m->cache->slots].vouches = true;
+    }
+    RegisterSet last = 0; /* what loads the base must wait until the others have used it */
+    uint32_t offset = from_zero.address, last_offset = 0;
+    for (RegisterSet rest = insn->imm; rest; offset += 8) {
+        RegisterSet after = rest & (rest - 1), pair = rest ^ (after & (after - 1));
+        rest ^= pair;
+        if (pair & 1u << insn->rn) {
+            last = pair;
+            last_offset = offset;
+        } else {
+            emit_listed(e, insn, pair, offset, variant);
+        }
+    }
+    if (last)
+        emit_listed(e, insn, last, last_offset, variant);
+    if (insn->writeback)
+        emit_move_of_base(e, (Insn){.rn = insn->rn, .rm = REG_NONE, .imm = from_zero.new_base});
 }
 
 StackList insn_stack_list(const Insn *insn)
@@ -94,10 +125,17 @@ bool emit_push_or_pop(Emitter *e, const Insn *insn)
     if (!list || (!hand && words != length))
         return false;
 
-    Insn multiple = *insn;
-    if (!hand && list & 1u << REG_PC)
-        multiple = (Insn){.op = OP_LDM, .imm = list};
-    Slot *slot = emit(e, (hand ? hand_stack_handler : stack_handler)(op, list), &multiple);
+    const Item *next = e->item + 1;
+    bool then_returns = !hand && op == STACK_POP && list & 1u << REG_LR && insn->cond == COND_AL &&
+                        (next->role == ITEM_RUN || next->role == ITEM_RETURN) &&
+                        insn_is_bx_lr(&next->fetched.insn);
+    if (then_returns)
+        list |= 1u << REG_PC;
+    if ((then_returns ? next : e->item)->role == ITEM_RETURN)
+        op = STACK_POP_INLINE;
+    Slot *slot = emit(e, (hand ? hand_stack_handler : stack_handler)(op, list), insn);
+    if (then_returns)
+        emit_advance(e);
     *slot = (Slot){.run = slot->run, .imm = list, .rd = e->count + 1, .rm = length, .aux = words};
     if (hand)
         emit_trailing_guard(e);
@@ -122,7 +160,7 @@ void emit_operation(Emitter *e, const Insn *insn)
         break;
     case UNIT_MULTIPLE:
         if (!emit_push_or_pop(e, insn))
-            emit_multiple(e, *insn);
+            emit_multiple(e, insn);
         break;
     case UNIT_VFP:
         emit_vfp(e, insn);

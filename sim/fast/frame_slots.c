@@ -52,7 +52,7 @@ static void forget(Words *words, const Item *item)
         if (!(item->fetched.writes & register_set(base)))
             words->list[kept++] = word;
     }
-    words->count = item->role == ITEM_CALL || unit == UNIT_SYSTEM ? 0 : kept;
+    words->count = unit == UNIT_SYSTEM ? 0 : kept;
 }
 
 static void visit(Words *words, Item *item)

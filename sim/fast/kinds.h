@@ -39,6 +39,8 @@ typedef enum Variant {
     VARIANT_FLAGS,  /* for VCMP: fused with the VMRS after it */
     VARIANT_IF,     /* conditional, with no branch on the host */
     VARIANT_BRANCH, /* sets the flags, and is fused with the conditional branch after it */
+    VARIANT_LAZY,   /* the same, but it sets them only if the branch is taken */
+    VARIANT_INLINE, /* a return that goes on in the same block */
     VARIANT_PRE,    /* writeback */
     VARIANT_POST,
     VARIANT_MINUS,   /* a register offset is subtracted */
@@ -99,9 +101,18 @@ typedef enum Field {
     X(MOV, IMM, IF, COND_D)   X(MOV, REG, IF, COND_D)   X(ADD, IMM, IF, COND_D) \
     X(ADD, REG, IF, COND_DN)  X(SUB, REG, IF, COND_DN)  X(SUB, LSL, IF, COND_DN) \
     X(RSB, IMM, IF, COND_DN)  X(ORR, IMM, IF, COND_DN)  X(EOR, IMM, IF, COND_DN) \
-    X(EOR, REG, IF, COND_DN) \
-    X(CMP, IMM, BRANCH, COND_N) X(CMP, REG, BRANCH, COND_N) X(SUB, IMM, BRANCH, COND_DN) \
-    X(TST, IMM, BRANCH, COND)   X(CMN, IMM, BRANCH, COND)
+    X(EOR, REG, IF, COND_DN)
+
+#define COMPARISONS(X, variant) \
+    X(CMP, IMM, variant, COND_N) X(CMP, REG, variant, COND_N) X(SUB, IMM, variant, COND_DN) \
+    X(TST, IMM, variant, COND)   X(CMN, IMM, variant, COND)
+#define COMPARISON_KINDS(X) COMPARISONS(X, BRANCH) COMPARISONS(X, LAZY)
+
+#define CALL_KINDS(X) \
+    X(BL, IMM, PLAIN, COPY) X(BLX, REG, PLAIN, M) X(BX, REG, PLAIN, COPY) X(BX, REG, INLINE, COPY)
+
+/* TBB stands for any switch that cannot be a return, and LDR for any that could. */
+#define SWITCH_KINDS(X) X(TBB, REG, PLAIN, M) X(LDR, REG, PLAIN, M)
 
 #define EACH_REGISTER_FORM(X, op, variant, shape) \
     X(op, REG, variant, shape) X(op, LSL, variant, shape) \
@@ -134,13 +145,13 @@ typedef enum Field {
     X(LDR, IMM, PRE, D_N)     X(LDR, IMM, POST, D_N) \
     X(LDRB, IMM, PLAIN, D_N)  X(LDRB, REG, PLAIN, D_N)  X(LDRB, IMM, PRE, D_N) \
     X(LDRB, IMM, POST, D_N)   X(LDRH, IMM, PLAIN, D_N)  X(LDRH, REG, PLAIN, D_N) \
-    X(LDRD, IMM, PLAIN, D_A) \
+    X(LDRD, IMM, PLAIN, D_A)  X(LDRD, IMM, KNOWN, D_A) \
     EACH_OFFSET(X, LDR)   EACH_OFFSET(X, LDRB)  EACH_OFFSET(X, LDRH) \
     EACH_OFFSET(X, LDRSB) EACH_OFFSET(X, LDRSH) X(LDRD, REG, PLAIN, D) \
     EACH_UNALIGNED(X, LDR) EACH_UNALIGNED(X, LDRH)
 
 #define STORE_KINDS(X) \
-    X(STR, IMM, KNOWN, D_COPY) \
+    X(STR, IMM, KNOWN, D_COPY) X(STR, IMM, KNOWN, D) X(STRD, IMM, KNOWN, D) \
     X(STR, IMM, PLAIN, D_N)   X(STR, IMM, PRE, D_N)     X(STR, IMM, POST, D_N) \
     X(STRB, IMM, PLAIN, D_N)  X(STRB, IMM, POST, D_N)   X(STRB, IMM, PRE, N) \
     EACH_OFFSET(X, STR) EACH_OFFSET(X, STRB) EACH_OFFSET(X, STRH) EACH_OFFSET(X, STRD) \
@@ -164,10 +175,13 @@ typedef enum Field {
     EACH_PRECISION(X, VFNMA, PLAIN, FROM) EACH_PRECISION(X, VFNMS, PLAIN, FROM)
 
 /* The register lists, less lr or pc, that have push and pop handlers of their own. */
-#define COMMON_LISTS(X) \
-    X(0x000) X(0x008) X(0x010) X(0x030) X(0x038) X(0x070) X(0x0f0) X(0x0f8) X(0x1f0) X(0x3f0) \
-    X(0x3f8) X(0x7f0) X(0xff0) X(0xff8) X(0x080) X(0x090) X(0x0b0) X(0x800) X(0x810) X(0x830) \
-    X(0x1000)
+#define COMMON_LISTS(X, ...) \
+    X(0x000, __VA_ARGS__) X(0x008, __VA_ARGS__) X(0x010, __VA_ARGS__) X(0x030, __VA_ARGS__) \
+    X(0x038, __VA_ARGS__) X(0x070, __VA_ARGS__) X(0x0f0, __VA_ARGS__) X(0x0f8, __VA_ARGS__) \
+    X(0x1f0, __VA_ARGS__) X(0x3f0, __VA_ARGS__) X(0x3f8, __VA_ARGS__) X(0x7f0, __VA_ARGS__) \
+    X(0xff0, __VA_ARGS__) X(0xff8, __VA_ARGS__) X(0x080, __VA_ARGS__) X(0x090, __VA_ARGS__) \
+    X(0x0b0, __VA_ARGS__) X(0x800, __VA_ARGS__) X(0x810, __VA_ARGS__) X(0x830, __VA_ARGS__) \
+    X(0x1000, __VA_ARGS__)
 // clang-format on
 
 typedef struct Kind {
@@ -179,7 +193,8 @@ typedef struct Kind {
 
 /* Each table ends with a kind that has no handlers. */
 extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
-    load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], spill_kinds[];
+    load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], comparison_kinds[], call_kinds[],
+    switch_kinds[], spill_kinds[];
 
 /* A shape of two fields fixes r0-r14, and a shape of one r0-r15. */
 enum { PAIR_VALUES = 15, SINGLE_VALUES = 16 };

@@ -7,7 +7,7 @@ HANDLER_FLAGS += -fno-tree-forwprop -fno-forward-propagate -fno-tree-ter -fno-tr
     -fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-crossjumping
 endif
 
-$(addprefix $(BUILD)/sim/fast/handlers/,load.o store.o conditional.o): HANDLER_FLAGS += -falign-functions=64
+$(addprefix $(BUILD)/sim/fast/handlers/,load.o store.o conditional.o comparison.o): HANDLER_FLAGS += -falign-functions=64
 $(BUILD)/sim/fast/handlers/%.o: override CFLAGS += $(HANDLER_FLAGS)
 
 # `make SPECIALISE=0` builds much sooner, and runs long programs at about half the speed.

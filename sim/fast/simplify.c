@@ -15,17 +15,17 @@ static void make_constant(Insn *insn, uint32_t value)
                    .imm = value};
 }
 
-/* A word that nothing is expected to change or watch. If something does, the cache is emptied. */
-static bool read_literal(Machine *m, uint32_t address, uint32_t *value)
+bool read_literal(Machine *m, uint32_t address, uint32_t size, uint32_t *value)
 {
     Memory *mem = &m->memory;
-    if (address % 4 || m->config.levels[CHECK_READONLY] != LEVEL_STOP ||
-        mem_peek(mem, address, value, sizeof *value) < sizeof *value)
+    *value = 0;
+    if (address % size || m->config.levels[CHECK_READONLY] != LEVEL_STOP ||
+        mem_peek(mem, address, value, size) < size)
         return false;
-    ShadowSummary shadow = mem_shadow(mem, address, sizeof *value);
+    ShadowSummary shadow = mem_shadow(mem, address, size);
     if (!(shadow.all & SHADOW_READ) || shadow.any & ~(SHADOW_READ | SHADOW_DECODED | SHADOW_CLEAN))
         return false;
-    mem_mark(mem, address, sizeof *value, SHADOW_DECODED, 0);
+    mem_mark(mem, address, size, SHADOW_DECODED, 0);
     return true;
 }
 
@@ -41,7 +41,7 @@ void fold_pc(Machine *m, Fetched *fetched)
         make_constant(insn, op == OP_ADD ? pc + insn->imm : pc - insn->imm);
     } else if (op == OP_MOV && insn->operand == OPERAND_REG) {
         make_constant(insn, pc);
-    } else if (from_pc && op == OP_LDR && read_literal(m, pc + insn->imm, &value)) {
+    } else if (from_pc && op == OP_LDR && read_literal(m, pc + insn->imm, 4, &value)) {
         if (insn->rd != REG_PC) {
             make_constant(insn, value);
             return;
@@ -138,30 +138,9 @@ static void join_comparison(Item *first, Item *second)
         (compare->op == OP_VCMP || compare->op == OP_VCMP_ZERO) && compare->width >= WIDTH_32 &&
         compare->cond == COND_AL && copy->cond == COND_AL) {
         compare->set_flags = true;
+        first->fetched.writes |= SET_FLAGS;
         second->role = ITEM_SKIP;
     }
-}
-
-/* Compilers put other work between a comparison and its branch. Moved down, it can be fused. */
-static void put_off_comparison(Item *first, const Item *end)
-{
-    const Insn *compare = &first->fetched.insn;
-    RegisterSet operands = register_set(compare->rn) | register_set(compare->rm);
-    if (first->role != ITEM_RUN || (compare->op != OP_CMP && compare->op != OP_CMN) ||
-        compare->cond != COND_AL || compare->operand > OPERAND_REG || operands & 1u << REG_PC)
-        return;
-    Item *item = first + 1;
-    for (; item < end && item->role <= ITEM_SKIP && !item_jumps(item); item++) {
-        const Insn *insn = &item->fetched.insn;
-        if (op_unit(insn->op) > UNIT_MULTIPLE || insn->cond != COND_AL ||
-            item->fetched.writes & (operands | SET_FLAGS) || insn_reads(insn) & SET_FLAGS)
-            return;
-    }
-    if (item == first + 1 || item->role != ITEM_RUN || item->fetched.insn.op != OP_B)
-        return;
-    first->role = ITEM_SKIP;
-    for (; item > first; item--)
-        item->compare = compare;
 }
 
 static void join_idioms(Block *block)
@@ -191,6 +170,4 @@ void block_simplify(Block *block)
             join_comparison(item - 1, item);
         }
     }
-    for (unsigned i = 0; !block->hand && i < block->count; i++)
-        put_off_comparison(&block->items[i], &block->items[block->count]);
 }

@@ -9,6 +9,7 @@
 
 #include "sim/compiler.h"
 #include "sim/exec/fetch.h"
+#include "sim/fast/tally.h"
 
 typedef union Slot Slot;
 
@@ -33,8 +34,8 @@ union Slot {
     };
     struct {
         const Slot *target;
-        uint32_t address; /* of the target */
-        uint8_t count;    /* instructions since the last taken branch, this one included */
+        uint32_t address; /* of the target; a call's is where it returns to */
+        uint8_t count;    /* instructions since the block began, this one included */
         uint8_t frame_flags, call_size;
     } jump;
     /* In hand-written code, about the instructions from here to the next such extension. */
@@ -47,23 +48,30 @@ union Slot {
     } guard;
 };
 
+/* A comparison that the machine has passed, but whose flags it must still set if it leaves. */
+typedef struct Owed {
+    Insn insn;          /* its size is 0 if there is none */
+    bool from_operands; /* it has been made, and left its operands in Machine.compared */
+} Owed;
+
 /* Where the machine is when a slot is about to run. Only the slower paths look at this. */
 typedef struct SlotInfo {
     Fetched fetched; /* with its Insn as the translator has rewritten it */
-    uint8_t count;   /* instructions since the last taken branch */
+    uint8_t count;   /* instructions since the block began */
     bool vouches;    /* later slots skip their test, so this one must pass its own or leave */
-    Insn owed;       /* a comparison that was put off until its branch; its size is 0 if none was */
+    Owed owed;
 } SlotInfo;
 
 typedef struct Entry {
     const Slot *slot; /* NULL if the entry is free */
     uint32_t address; /* plus 1 for Thumb */
-    bool hand;
+    bool hand, scout;
 } Entry;
 
 enum {
     SLOT_CAPACITY = 1 << 18,
-    MAX_BLOCK_INSTRUCTIONS = 96,
+    MAX_BLOCK_ITEMS = 112,
+    LONGEST_GROUP = 6, /* of instructions that an exit passes over */
     HEAT_COUNTERS = 1 << 15,
 };
 
@@ -80,6 +88,7 @@ typedef struct Cache {
     size_t breakpoint_count;
     uint8_t copies[16][16]; /* for each variant and form, which copy of a handler to use next */
     uint8_t heat[HEAT_COUNTERS]; /* by address: how often step() has come there */
+    Tally tallies[TALLY_COUNT];
 } Cache;
 
 ALWAYS_INLINE int64_t dispatch(STATE_PARAMETERS)
@@ -90,6 +99,12 @@ ALWAYS_INLINE int64_t dispatch(STATE_PARAMETERS)
 ALWAYS_INLINE const SlotInfo *slot_info(const Machine *m, const Slot *slot)
 {
     return &m->cache->infos[slot - m->cache->slots];
+}
+
+/* For a handler that improves on its own slot. */
+ALWAYS_INLINE Slot *writable_slot(const Machine *m, const Slot *slot)
+{
+    return &m->cache->slots[slot - m->cache->slots];
 }
 
 ALWAYS_INLINE Entry *find_entry(const Cache *cache, uint32_t address)
@@ -105,8 +120,13 @@ ALWAYS_INLINE Entry *find_entry(const Cache *cache, uint32_t address)
  * make the next move; `pause_at` is for when the budget has run out. */
 Handler leave, pause_at;
 
-/* For a slot whose target has no block yet: finds one, and makes the branch go straight there. */
+/* For a branch whose target has no trace yet: finds its block, and once that is a trace makes the
+ * branch go straight there. */
 Handler link_branch;
+
+/* Begins a scout, and pauses once that has run `imm` times. */
+Handler count_run;
+void restart_scout(const Machine *m, const Entry *entry);
 
 /* Runs the instruction as step() would, but without leaving unless it would stop, warn or change
  * decoded code. For whatever has no handler. */

@@ -320,7 +320,7 @@ START_TEST(random_programs_run_alike)
                 if (_i & WITH_DEBUGGER)
                     interfere(m, _i, interference);
             }
-            pair_run(&pair, g_rand_int_range(random, 200, 500));
+            pair_run(&pair, g_rand_int_range(random, 240, 640));
         }
         pair_destroy(&pair);
     }

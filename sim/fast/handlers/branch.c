@@ -5,16 +5,13 @@
 /* A NOP skips imm slots unless its condition holds; as IF, it skips just one. */
 ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 {
-    const Cpu *cpu = &m->cpu;
-    bool tests_register = insn.op == OP_CBZ || insn.op == OP_CBNZ;
-    bool holds = tests_register ? (cpu->r[insn.rn] == 0) == (insn.op == OP_CBZ)
-                                : condition_holds(cpu, insn.cond);
+    bool holds = branch_is_taken(&m->cpu, insn);
     if (insn.op == OP_NOP) {
         if (holds)
             return dispatch(STATE_AT(slot + 1));
         return dispatch(STATE_AT(slot + 1 + (variant == VARIANT_IF ? 1 : insn.imm)));
     }
-    if (holds)
+    if (insn.cond == COND_AL && insn.op == OP_B ? holds : UNLIKELY(holds))
         return go_to(STATE_AT(slot[1].jump.target), slot[1].jump.count);
     return dispatch(STATE_AT(slot + 2));
 }

@@ -3,37 +3,33 @@
 #include "sim/checks/report.h"
 #include "sim/exec/frame.h"
 #include "sim/fast/handlers/handlers.h"
+#include "sim/fast/handlers/instantiate.h"
 #include "sim/fast/handlers/returning.h"
 
+/* `target` is NULL for a call that goes on in this block. */
 ALWAYS_INLINE int64_t call(STATE_PARAMETERS, uint32_t entry, const Slot *target, unsigned flags)
 {
-    if (UNLIKELY(m->calls.top == m->calls.limit))
+    Frame *frame = m->calls.top;
+    if (UNLIKELY(frame == m->calls.limit))
         return leave(STATE);
-    Frame *frame = ++m->calls.top;
-    m->cpu.r[REG_LR] = slot->imm;
-    frame_fill(m, frame, entry, slot->imm, flags);
+    m->calls.top = ++frame;
+    uint32_t return_address = m->cpu.r[REG_LR] = slot[1].jump.address;
+    frame_fill(m, frame, entry, return_address, flags);
     frame->call_size = slot[1].jump.call_size;
-    frame->resume = slot + 2;
-    return go_to(STATE_AT(target), slot[1].jump.count);
-}
-
-int64_t call_light(STATE_PARAMETERS)
-{
-    return call(STATE, slot[1].jump.address, slot[1].jump.target, 0);
+    frame->resume = slot[1].jump.target;
+    return target ? go_to(STATE_AT(target), slot[1].jump.count) : dispatch(STATE_AT(slot + 2));
 }
 
 int64_t call_hand(STATE_PARAMETERS)
 {
-    return call(STATE, slot[1].jump.address, slot[1].jump.target,
-                FRAME_REGISTERS | FRAME_HAND | FRAME_FROM_HAND);
+    return call(STATE, slot->imm, NULL, FRAME_REGISTERS | FRAME_HAND | FRAME_FROM_HAND);
 }
 
 int64_t call_recorded(STATE_PARAMETERS)
 {
     if (UNLIKELY(!(m->cpu.r[slot->rn] | m->cpu.r[slot->rm])))
         return leave(STATE);
-    return call(STATE, slot[1].jump.address, slot[1].jump.target,
-                slot[1].jump.frame_flags | FRAME_REGISTERS);
+    return call(STATE, slot->imm, NULL, slot[1].jump.frame_flags | FRAME_REGISTERS);
 }
 
 int64_t call_recorded_register(STATE_PARAMETERS)
@@ -70,7 +66,7 @@ int64_t settle_return(STATE_PARAMETERS)
                        (check_applies(m, CHECK_CALLEE_SAVED, address) ? 0 : SETTLED_REGISTERS);
     if (settled == slot->rn)
         return leave(STATE);
-    m->cache->slots[slot - m->cache->slots].rn = settled;
+    writable_slot(m, slot)->rn = settled;
     return dispatch(STATE);
 }
 
@@ -80,11 +76,10 @@ int64_t return_to_hand(STATE_PARAMETERS)
     return end_frame(STATE);
 }
 
-ALWAYS_INLINE int64_t through_register(STATE_PARAMETERS, bool hand, bool looks_like_return)
+ALWAYS_INLINE int64_t jump_to(STATE_PARAMETERS, uint32_t target, bool hand, bool looks_like_return)
 {
     Cpu *cpu = &m->cpu;
     const Frame *top = m->calls.top;
-    uint32_t target = cpu->r[slot->rm] | slot->aux;
     if (__builtin_expect(target == top->return_address, looks_like_return)) {
         if (UNLIKELY(!top->resume))
             return find_resume(STATE);
@@ -102,6 +97,11 @@ ALWAYS_INLINE int64_t through_register(STATE_PARAMETERS, bool hand, bool looks_l
     if (!hand && slot->imm)
         cpu->r[slot->rn] += slot->imm;
     return go_to(STATE_AT(entry->slot), slot->rd);
+}
+
+ALWAYS_INLINE int64_t through_register(STATE_PARAMETERS, bool hand, bool looks_like_return)
+{
+    return jump_to(STATE, m->cpu.r[slot->rm] | slot->aux, hand, looks_like_return);
 }
 
 int64_t jump_register(STATE_PARAMETERS)
@@ -123,3 +123,20 @@ int64_t hand_return_register(STATE_PARAMETERS)
 {
     return through_register(STATE, true, true);
 }
+
+/* What compiled code does most. BLX expects rm to hold imm, and BX is always to lr. */
+ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
+{
+    if (insn.op == OP_BLX && UNLIKELY(m->cpu.r[insn.rm] != insn.imm))
+        return call_light_register(STATE);
+    if (insn.op != OP_BX)
+        return call(STATE, insn.imm, NULL, 0);
+    if (variant != VARIANT_INLINE)
+        return jump_to(STATE, m->cpu.r[REG_LR], false, true);
+    if (UNLIKELY(m->cpu.r[REG_LR] != m->calls.top->return_address))
+        return leave(STATE);
+    m->calls.top--;
+    return dispatch(STATE_AT(slot + 1));
+}
+
+INSTANTIATE(call_kinds, CALL_KINDS);

@@ -10,8 +10,12 @@ int64_t leave(STATE_PARAMETERS)
 {
     (void)data, (void)shadow, (void)single1, (void)single2, (void)double1, (void)double2;
     const SlotInfo *info = slot_info(m, slot);
-    if (info->owed.size)
-        alu_execute(&m->cpu, info->owed);
+    const Insn *owed = &info->owed.insn;
+    if (info->owed.from_operands)
+        compare_values(&m->cpu, *owed, m->compared[0],
+                       owed->operand == OPERAND_IMM ? owed->imm : m->compared[1]);
+    else if (owed->size)
+        alu_execute(&m->cpu, *owed);
     m->cpu.r[REG_PC] = info->fetched.address;
     m->cpu.thumb = info->fetched.thumb;
     m->cpu.it = info->fetched.it;
@@ -28,11 +32,12 @@ int64_t pause_at(STATE_PARAMETERS)
 int64_t link_branch(STATE_PARAMETERS)
 {
     Slot *branch = &m->cache->slots[slot->imm];
-    const Slot *target = find_entry(m->cache, branch->jump.address)->slot;
-    if (!target)
+    const Entry *entry = find_entry(m->cache, branch->jump.address);
+    if (!entry->slot)
         return pause_at(STATE);
-    branch->jump.target = target;
-    return dispatch(STATE_AT(target));
+    if (!entry->scout)
+        branch->jump.target = entry->slot;
+    return dispatch(STATE_AT(entry->slot));
 }
 
 int64_t general_alu(STATE_PARAMETERS)
@@ -69,14 +74,12 @@ int64_t execute_in_place(STATE_PARAMETERS)
     return leave(STATE);
 }
 
-/* In hand-written code the checks have a say, and a pop into pc is more than an access. */
+/* In hand-written code the checks have a say. */
 int64_t access_missed(STATE_PARAMETERS)
 {
-    const Fetched *fetched = &slot_info(m, slot)->fetched;
-    bool returns = fetched->insn.op == OP_LDM && fetched->insn.imm & 1u << REG_PC;
-    return fetched->kind == CODE_HAND || returns || slot_info(m, slot)->vouches
-               ? leave(STATE)
-               : execute_in_place(STATE);
+    const SlotInfo *info = slot_info(m, slot);
+    return info->fetched.kind == CODE_HAND || info->vouches ? leave(STATE)
+                                                            : execute_in_place(STATE);
 }
 
 int64_t address_missed(STATE_PARAMETERS)
@@ -90,7 +93,7 @@ int64_t address_missed(STATE_PARAMETERS)
                                    form_of(insn), VARIANT_UNALIGNED);
     if (!tolerant || tolerant == slot->run)
         return access_missed(STATE);
-    m->cache->slots[slot - m->cache->slots].run = tolerant;
+    writable_slot(m, slot)->run = tolerant;
     return dispatch(STATE);
 }
 
@@ -110,27 +113,22 @@ int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
     return dispatch(STATE);
 }
 
-ALWAYS_INLINE int64_t multiple(STATE_PARAMETERS, bool store)
+ALWAYS_INLINE int64_t test_words(STATE_PARAMETERS, bool store)
 {
-    Cpu *cpu = &m->cpu;
-    uint32_t offset = window_offset(m, cpu->r[slot->rn] + (int8_t)slot->rm), size = 4 * slot->aux;
+    uint32_t offset = m->cpu.r[slot->rn] + slot->imm, size = slot->aux;
     if (!in_window(m, offset, 3))
-        return access_missed(STATE);
+        return leave(STATE);
     if (!words_are_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
-    if (store)
-        transfer_store_list(cpu, slot->imm, data + offset);
-    else
-        transfer_load_list(cpu, slot->imm, data + offset);
     return dispatch(STATE_AT(slot + 1));
 }
 
-int64_t load_multiple(STATE_PARAMETERS)
+int64_t test_for_load(STATE_PARAMETERS)
 {
-    return multiple(STATE, false);
+    return test_words(STATE, false);
 }
 
-int64_t store_multiple(STATE_PARAMETERS)
+int64_t test_for_store(STATE_PARAMETERS)
 {
-    return multiple(STATE, true);
+    return test_words(STATE, true);
 }

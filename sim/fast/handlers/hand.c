@@ -142,7 +142,20 @@ ALWAYS_INLINE int64_t pop(STATE_PARAMETERS, RegisterSet list)
     return end_hand_frame(STATE);
 }
 
-INSTANTIATE_LISTS(hand_stack_handler)
+INSTANTIATE_LISTS(hand_push, push, 0);
+INSTANTIATE_LISTS(hand_push_lr, push, WITH_LR);
+INSTANTIATE_LISTS(hand_pop, pop, 0);
+INSTANTIATE_LISTS(hand_pop_lr, pop, WITH_LR);
+INSTANTIATE_LISTS(hand_pop_pc, pop, WITH_PC);
+
+Handler *hand_stack_handler(StackOp op, RegisterSet list)
+{
+    static Handler *const *const tables[][3] = {
+        [STACK_PUSH] = {hand_push, hand_push_lr},
+        [STACK_POP] = {hand_pop, hand_pop_lr, hand_pop_pc},
+    };
+    return tables[op][list >> REG_LR][list_index(list)];
+}
 
 int64_t hand_move_sp(STATE_PARAMETERS)
 {

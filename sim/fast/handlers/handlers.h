@@ -7,9 +7,11 @@
 /* Any operation of UNIT_ALU, from its SlotInfo. */
 Handler general_alu;
 
-/* LDM and STM with no pc and no writeback: imm is the list, aux its length, and rm the signed
- * offset of its first word. */
-Handler load_multiple, store_multiple;
+/* Leave unless the `aux` bytes at window offset rn + imm are ordinary. */
+Handler test_for_load, test_for_store;
+
+/* Answers the Question in its SlotInfo. */
+Handler add_to_tally;
 
 /* A NEON operation that stays in registers. rd, rn and rm are vd, vn and vm; aux is the rounding.
  */
@@ -19,12 +21,13 @@ Handler *neon_handler(const Insn *insn);
  * address bits that must be 0. */
 Handler *vector_transfer_handler(const Insn *insn);
 
-/* +1. Calls set lr to imm. Those by register take the target from rm. */
-Handler call_light; /* between compiled routines: no registers are recorded */
-Handler call_light_register;
+/* +1. Calls to imm, which go on to the next slot. Those between compiled routines record no
+ * registers, and are among call_kinds. */
 Handler call_recorded; /* leaves if rn and rm, the callee's divisor, are both 0 */
-Handler call_recorded_register;
-Handler call_hand; /* between hand-written routines */
+Handler call_hand;     /* between hand-written routines */
+
+/* +1. Calls to rm, which go to its block. */
+Handler call_light_register, call_recorded_register;
 
 /* To rm, plus aux for Thumb, after the `rd` instructions that it counts; adds imm to rn. */
 Handler jump_register, return_register, hand_jump_register, hand_return_register;
@@ -38,7 +41,13 @@ Handler *idiom_handler(const Item *first, const Item *end, unsigned *length);
 
 /* Push and pop. imm is the list, aux how many words sp moves, and rd counts instructions. In
  * hand-written code they are +1. */
-typedef enum StackOp { STACK_PUSH, STACK_POP } StackOp;
+typedef enum StackOp {
+    STACK_PUSH,
+    STACK_POP,
+    STACK_POP_INLINE, /* returns to the next slot */
+} StackOp;
+
+/* A pop that lists both lr and pc stands for a pop of lr, and then bx lr. */
 Handler *stack_handler(StackOp op, RegisterSet list);
 Handler *hand_stack_handler(StackOp op, RegisterSet list);
 

@@ -27,7 +27,8 @@ ALWAYS_INLINE Insn insn_of_kind(const Slot *slot, Op op, Form form, Variant vari
                                       : OPERAND_IMM,
         .shift = form - (by_register ? FORM_LSL_BY_REG : FORM_LSL),
         .amount = shifted ? (uint8_t)slot->imm : slot->aux,
-        .set_flags = variant == VARIANT_FLAGS || variant == VARIANT_BRANCH,
+        .set_flags =
+            variant == VARIANT_FLAGS || variant == VARIANT_BRANCH || variant == VARIANT_LAZY,
         .imm_rotated = form == FORM_IMM_CARRY,
         .pre_index = variant != VARIANT_POST,
         .subtract = variant == VARIANT_MINUS,
@@ -77,6 +78,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
 #define SHAPE_N       EACH_1, FIELD_NONE, FIELD_N
+#define SHAPE_M       EACH_1, FIELD_NONE, FIELD_M
+#define SHAPE_COPY    EACH_1, FIELD_NONE, FIELD_COPY
 #define SHAPE_FROM    EACH_1, FIELD_NONE, FIELD_FROM
 #define SHAPE_DN      EACH_1, FIELD_NONE, FIELD_DN
 #define SHAPE_COND    EACH_1, FIELD_NONE, FIELD_COND

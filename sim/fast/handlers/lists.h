@@ -1,8 +1,9 @@
-/* Makes push and pop handlers for the COMMON_LISTS of kinds.h. The file that includes this defines
+/* Makes push and pop handlers for the COMMON_LISTS of kinds.h. Given
  *
- *     ALWAYS_INLINE int64_t push(STATE_PARAMETERS, RegisterSet list), and pop likewise
+ *     ALWAYS_INLINE int64_t operation(STATE_PARAMETERS, RegisterSet list)
  *
- * and then says INSTANTIATE_LISTS(function), to define the function that chooses among them. */
+ * INSTANTIATE_LISTS(table, operation, extra) makes a handler for each common list plus the `extra`
+ * registers, and one for any list, in a table that list_index chooses from. */
 #ifndef SIM_FAST_HANDLERS_LISTS_H
 #define SIM_FAST_HANDLERS_LISTS_H
 
@@ -17,38 +18,31 @@ ALWAYS_INLINE uint32_t list_length(const Slot *slot, RegisterSet list)
     return __builtin_constant_p(list) ? (uint32_t)__builtin_popcount(list) : slot->rm;
 }
 
-#define DEFINE_LIST_HANDLER(operation, name, list)                                                 \
-    static int64_t name(STATE_PARAMETERS)                                                          \
+#define DEFINE_LIST_HANDLER(common, table, operation, extra)                                       \
+    static int64_t table##_##common(STATE_PARAMETERS)                                              \
     {                                                                                              \
-        return operation(STATE, list);                                                             \
+        return operation(STATE, common | extra);                                                   \
     }
+#define NAME_LIST_HANDLER(common, table, ...) table##_##common,
+#define ANY_LIST (slot->imm & ~(WITH_LR | WITH_PC))
 
-#define DEFINE_LIST(list)                                                                          \
-    DEFINE_LIST_HANDLER(push, push_##list, list)                                                   \
-    DEFINE_LIST_HANDLER(push, push_##list##_lr, list | WITH_LR)                                    \
-    DEFINE_LIST_HANDLER(pop, pop_##list, list)                                                     \
-    DEFINE_LIST_HANDLER(pop, pop_##list##_lr, list | WITH_LR)                                      \
-    DEFINE_LIST_HANDLER(pop, pop_##list##_pc, list | WITH_PC)
-
-#define CHOOSE_LIST(common)                                                                        \
-    case common:                                                                                   \
-        return op == STACK_PUSH ? push_##common : pop_##common;                                    \
-    case common | WITH_LR:                                                                         \
-        return op == STACK_PUSH ? push_##common##_lr : pop_##common##_lr;                          \
-    case common | WITH_PC:                                                                         \
-        return pop_##common##_pc;
-
-#define INSTANTIATE_LISTS(choose)                                                                  \
-    COMMON_LISTS(DEFINE_LIST)                                                                      \
-    DEFINE_LIST_HANDLER(push, push_any, slot->imm)                                                 \
-    DEFINE_LIST_HANDLER(pop, pop_any, slot->imm)                                                   \
-    Handler *choose(StackOp op, RegisterSet list)                                                  \
+#define INSTANTIATE_LISTS(table, operation, extra)                                                 \
+    COMMON_LISTS(DEFINE_LIST_HANDLER, table, operation, extra)                                     \
+    static int64_t table##_any(STATE_PARAMETERS)                                                   \
     {                                                                                              \
-        switch (list) {                                                                            \
-            COMMON_LISTS(CHOOSE_LIST)                                                              \
-        default:                                                                                   \
-            return op == STACK_PUSH ? push_any : pop_any;                                          \
-        }                                                                                          \
-    }
+        return operation(STATE, ANY_LIST | extra);                                                 \
+    }                                                                                              \
+    static Handler *const table[] = {COMMON_LISTS(NAME_LIST_HANDLER, table, ) table##_any}
+
+static inline size_t list_index(RegisterSet list)
+{
+#define VALUE(common, ...) common,
+    static const uint16_t lists[] = {COMMON_LISTS(VALUE, )};
+#undef VALUE
+    size_t i = 0;
+    while (i < COUNT_OF(lists) && lists[i] != (list & ~(WITH_LR | WITH_PC)))
+        i++;
+    return i;
+}
 
 #endif

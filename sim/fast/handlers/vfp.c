@@ -7,8 +7,7 @@
 static int64_t become_general(STATE_PARAMETERS)
 {
     const Insn *insn = &slot_info(m, slot)->fetched.insn;
-    m->cache->slots[slot - m->cache->slots].run =
-        kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
+    writable_slot(m, slot)->run = kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
     return dispatch(STATE);
 }
 

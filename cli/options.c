@@ -357,6 +357,12 @@ static Options *options_new(void)
     return options;
 }
 
+int options_lack_files(const Syntax *syntax, const char *command)
+{
+    return terminal_error("a file name is missing\nUsage: armlet %s [OPTIONS] %s", command,
+                          syntax->operands);
+}
+
 Options *options_parse(const Syntax *syntax, int argc, char **argv, int *status)
 {
     g_assert(argv[argc] == NULL);
@@ -376,8 +382,7 @@ Options *options_parse(const Syntax *syntax, int argc, char **argv, int *status)
     } else if (help) {
         *status = print_help(syntax, argv[0], entries);
     } else if (g_strv_length(options->files) < syntax->least_files) {
-        *status = terminal_error("a file name is missing\nUsage: armlet %s [OPTIONS] %s", argv[0],
-                                 syntax->operands);
+        *status = options_lack_files(syntax, argv[0]);
     } else {
         name_program(options);
         return g_steal_pointer(&options);

@@ -49,6 +49,9 @@ Options *options_parse(const Syntax *syntax, int argc, char **argv, int *status)
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 
+/* Says that a file name is missing, and returns the status for that. */
+int options_lack_files(const Syntax *syntax, const char *command);
+
 /* Changes what the options set, argv included, and leaves the rest. They must outlive `config`. */
 void options_apply(const Options *options, SessionConfig *config);
 

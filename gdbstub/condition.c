@@ -16,6 +16,8 @@
     X(LSH, 0x09, 0, 2)                                                                             \
     X(RSH_SIGNED, 0x0a, 0, 2)                                                                      \
     X(RSH_UNSIGNED, 0x0b, 0, 2)                                                                    \
+    X(TRACE, 0x0c, 0, 2)                                                                           \
+    X(TRACE_QUICK, 0x0d, 1, 1)                                                                     \
     X(LOG_NOT, 0x0e, 0, 1)                                                                         \
     X(BIT_AND, 0x0f, 0, 2)                                                                         \
     X(BIT_OR, 0x10, 0, 2)                                                                          \
@@ -51,10 +53,10 @@ enum {
 };
 
 static const struct Shape {
-    bool known;
+    const char *name;
     uint8_t operand_size, popped;
 } shapes[UINT8_MAX + 1] = {
-#define X(name, opcode, operand_size, popped) [opcode] = {true, operand_size, popped},
+#define X(name, opcode, operand_size, popped) [opcode] = {#name, operand_size, popped},
     ALL_BYTECODES(X)
 #undef X
 };
@@ -89,6 +91,20 @@ static bool load(Evaluation *e, uint32_t address, uint32_t size)
     return e->world->read(e->world->context, address, &value, size) == size && push(e, value);
 }
 
+static bool trace(const Evaluation *e, uint32_t address, uint32_t size)
+{
+    return e->world->trace && e->world->trace(e->world->context, address, size);
+}
+
+/* GDB's compiler leaves a negative number with 64 bits when it casts it to a pointer, and divides
+ * the difference of two pointers as unsigned. Its evaluator does neither. */
+static bool is_doubtful(uint8_t opcode, uint64_t a, uint64_t b)
+{
+    if (opcode == AX_EQUAL)
+        return (a ^ b) == (uint64_t)UINT32_MAX << 32;
+    return (opcode == AX_DIV_UNSIGNED || opcode == AX_LESS_UNSIGNED) && (int64_t)(a | b) < 0;
+}
+
 /* a, b and c are the values popped, deepest first. */
 static bool perform(Evaluation *e, uint8_t opcode, uint64_t operand, const uint64_t popped[3])
 {
@@ -114,6 +130,10 @@ static bool perform(Evaluation *e, uint8_t opcode, uint64_t operand, const uint6
         return b < 64 && push(e, (int64_t)a >> b);
     case AX_RSH_UNSIGNED:
         return b < 64 && push(e, a >> b);
+    case AX_TRACE:
+        return trace(e, a, b);
+    case AX_TRACE_QUICK:
+        return trace(e, a, operand) && push(e, a);
     case AX_LOG_NOT:
         return push(e, !a);
     case AX_BIT_AND:
@@ -165,11 +185,13 @@ static bool perform(Evaluation *e, uint8_t opcode, uint64_t operand, const uint6
 bool condition_evaluate(const uint8_t *code, size_t size, const ConditionWorld *world,
                         uint64_t *result)
 {
-    Evaluation e = {.world = world};
+    Evaluation e; /* clearing the stack would take longer than most conditions do */
+    e.world = world;
+    e.next = e.depth = 0;
     for (int steps = 0; steps < MAX_STEPS && e.next < size; steps++) {
         uint8_t opcode = code[e.next++];
         struct Shape shape = shapes[opcode];
-        if (!shape.known || shape.operand_size > size - e.next || shape.popped > e.depth)
+        if (!shape.name || shape.operand_size > size - e.next || shape.popped > e.depth)
             return false;
         uint64_t operand = 0, popped[3] = {0};
         for (int i = 0; i < shape.operand_size; i++)
@@ -180,8 +202,36 @@ bool condition_evaluate(const uint8_t *code, size_t size, const ConditionWorld *
             *result = popped[0];
             return true;
         }
-        if (!perform(&e, opcode, operand, popped))
+        if (is_doubtful(opcode, popped[0], popped[1]) || !perform(&e, opcode, operand, popped))
             return false;
     }
     return false;
+}
+
+/* 0, which is no opcode, if it is unknown. */
+static uint8_t opcode_named(const char *name)
+{
+    for (unsigned opcode = 0; opcode < G_N_ELEMENTS(shapes); opcode++)
+        if (shapes[opcode].name && g_ascii_strcasecmp(shapes[opcode].name, name) == 0)
+            return opcode;
+    return 0;
+}
+
+GByteArray *condition_assemble(Packet *listing)
+{
+    GByteArray *code = g_byte_array_new();
+    while (!packet_done(listing) && g_ascii_isalpha(*listing->at)) {
+        const char *comma = memchr(listing->at, ',', listing->end - listing->at);
+        if (!comma)
+            break;
+        g_autofree char *name = g_strndup(listing->at, comma - listing->at);
+        listing->at = comma + 1;
+        char *space = strchr(name, ' ');
+        uint64_t operand = space ? g_ascii_strtoull(space, NULL, 10) : 0;
+        uint8_t opcode = opcode_named(g_strdelimit(name, " ", '\0'));
+        g_byte_array_append(code, &opcode, 1);
+        for (int i = shapes[opcode].operand_size; i-- > 0;)
+            g_byte_array_append(code, &(uint8_t){operand >> 8 * i}, 1);
+    }
+    return code;
 }

@@ -28,16 +28,13 @@ static bool at_fence(const Debuggee *debuggee)
            g_hash_table_contains(debuggee->fence, GUINT_TO_POINTER(debuggee->m->cpu.r[REG_PC]));
 }
 
-static bool breakpoint_counts(void *context, const Machine *m)
+static bool conditions_hold(Debuggee *debuggee, const Machine *m)
 {
-    Debuggee *debuggee = context;
-    if (debuggee->stepping_off)
-        return false;
     const GPtrArray *conditions =
         g_hash_table_lookup(debuggee->conditions, GUINT_TO_POINTER(m->cpu.r[REG_PC]));
     if (!conditions || at_fence(debuggee))
         return true;
-    ConditionWorld world = {&m->cpu, read_for_condition, debuggee};
+    ConditionWorld world = {&m->cpu, read_for_condition, debuggee, NULL};
     for (unsigned i = 0; i < conditions->len; i++) {
         size_t size;
         const uint8_t *code = g_bytes_get_data(conditions->pdata[i], &size);
@@ -46,6 +43,21 @@ static bool breakpoint_counts(void *context, const Machine *m)
             return true;
     }
     return false;
+}
+
+static bool breakpoint_counts(void *context, const Machine *m)
+{
+    Debuggee *debuggee = context;
+    if (debuggee->stepping_off || !conditions_hold(debuggee, m))
+        return false;
+    watch_filter_note_breakpoint(debuggee->watches);
+    return true;
+}
+
+static bool watch_counts(void *context, const Stop *hit)
+{
+    const Debuggee *debuggee = context;
+    return watch_filter_counts(debuggee->watches, hit);
 }
 
 static bool pass_on_interrupted(void *context)
@@ -65,7 +77,7 @@ static void note_standpoint(Debuggee *debuggee)
 
 static void note_stop(Debuggee *debuggee, const Stop *stop)
 {
-    debuggee->stop = *stop;
+    debuggee->stop = *watch_filter_end(debuggee->watches, stop);
     debuggee->edited = debuggee->left_frame = false;
     debuggee->depth_stepped = 0;
     note_standpoint(debuggee);
@@ -85,8 +97,10 @@ Debuggee *debuggee_create(const StubProgram *program, Frames *frames,
         .context = context,
         .calls = g_array_new(FALSE, FALSE, sizeof(Standpoint)),
     };
-    HistoryConfig config = {HISTORY_BUDGET, breakpoint_counts, pass_on_interrupted, debuggee};
+    HistoryConfig config = {HISTORY_BUDGET, breakpoint_counts, pass_on_interrupted, debuggee,
+                            watch_counts};
     debuggee->history = history_start(program->machine, &config);
+    debuggee->watches = watch_filter_create(program->machine, debuggee->history);
     if (!debuggee->history) {
         debuggee_free(debuggee);
         return NULL;
@@ -97,6 +111,7 @@ Debuggee *debuggee_create(const StubProgram *program, Frames *frames,
 
 void debuggee_free(Debuggee *debuggee)
 {
+    watch_filter_free(debuggee->watches);
     history_end(debuggee->history);
     bookmarks_end(debuggee->bookmarks);
     g_hash_table_unref(debuggee->conditions);
@@ -107,6 +122,7 @@ void debuggee_free(Debuggee *debuggee)
 static void begin_edit(Debuggee *debuggee)
 {
     history_edit(debuggee->history);
+    watch_filter_forget(debuggee->watches);
     bookmarks_rewind(debuggee->bookmarks, debuggee->m->progress.instructions);
     debuggee->edited = true;
 }
@@ -196,12 +212,13 @@ static void prepare_to_run(Debuggee *debuggee)
 {
     follow_call(debuggee);
     pass_bkpt(debuggee);
+    watch_filter_begin(debuggee->watches, false);
 }
 
 void debuggee_continue(Debuggee *debuggee)
 {
     prepare_to_run(debuggee);
-    note_stop(debuggee, history_run(debuggee->history, UINT64_MAX));
+    note_stop(debuggee, watch_filter_run(debuggee->watches, UINT64_MAX));
 }
 
 static bool will_return_to_user(const Machine *m)
@@ -230,7 +247,7 @@ static const Stop *run_fenced(Debuggee *debuggee, GHashTable *fence, size_t dept
             added = g_slist_prepend(added, post->data);
         }
     }
-    const Stop *stop = history_run(debuggee->history, whole ? UINT64_MAX : 1);
+    const Stop *stop = watch_filter_run(debuggee->watches, whole ? UINT64_MAX : 1);
     if (stop->reason == STOP_BREAKPOINT && at_fence(debuggee))
         stop = &arrived;
     for (const GSList *post = added; post; post = post->next)
@@ -251,7 +268,7 @@ static const Stop *finish_call(Debuggee *debuggee)
 static const Stop *step_off(Debuggee *debuggee)
 {
     debuggee->stepping_off = true;
-    const Stop *stop = history_run(debuggee->history, 1);
+    const Stop *stop = watch_filter_run(debuggee->watches, 1);
     debuggee->stepping_off = false;
     return stop;
 }
@@ -276,7 +293,7 @@ static const Stop *leave_range(Debuggee *debuggee, const Stop *stop, StepRange r
         else if (steps % LONG_RANGE == 0)
             stop = run_fenced(debuggee, fence_around(m, seen), SIZE_MAX);
         else
-            stop = history_run(debuggee->history, 1);
+            stop = watch_filter_run(debuggee->watches, 1);
     }
     return stop;
 }
@@ -297,15 +314,16 @@ void debuggee_step(Debuggee *debuggee, StepRange range)
     /* GDB passes over a call to the library, but not a tail call or the return from a callback. */
     if (users_line && call_stack_depth(&m->calls) <= depth && will_return_to_user(m))
         while (stop->reason == STOP_NONE && !code_is_users(&m->config.code, *pc))
-            stop = history_run(debuggee->history, 1);
+            stop = watch_filter_run(debuggee->watches, 1);
     note_stop(debuggee, stop);
-    debuggee->left_frame = left_frame;
+    debuggee->left_frame = left_frame && debuggee->stop.reason == STOP_NONE;
     if (range.start == range.end)
         debuggee->depth_stepped = (ptrdiff_t)(call_stack_depth(&m->calls) - depth);
 }
 
 bool debuggee_run_back(Debuggee *debuggee, uint64_t count)
 {
+    watch_filter_begin(debuggee->watches, true);
     const Stop *stop = history_run_back(debuggee->history, count);
     note_stop(debuggee, stop ? stop : &(Stop){.reason = STOP_NONE});
     return stop != NULL;

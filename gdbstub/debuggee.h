@@ -8,6 +8,7 @@
 
 #include "gdbstub/frames/frames.h"
 #include "gdbstub/stub.h"
+#include "gdbstub/watching/filter.h"
 #include "libc-shim/host/bookmarks.h"
 #include "sim/history/history.h"
 
@@ -24,6 +25,7 @@ typedef struct Debuggee {
     Machine *m;
     Frames *frames; /* borrowed */
     History *history;
+    WatchFilter *watches;
     Bookmarks *bookmarks;
     GHashTable *conditions; /* for a breakpoint's address, a GPtrArray of bytecode in GBytes */
     bool (*interrupted)(void *context);

@@ -50,7 +50,7 @@ static bool find_gdb(Debug *debug)
     return debug->gdb != NULL;
 }
 
-static char *start_script(const Debug *debug, const char *symbols_path, const char *socket_path)
+static char *start_script(const Debug *debug, const char *symbols_path, const char *shortcut)
 {
     GString *script = g_string_new(NULL);
     for (const Monitor *monitor = service_monitors; monitor->name; monitor++)
@@ -65,8 +65,12 @@ static char *start_script(const Debug *debug, const char *symbols_path, const ch
     g_autoptr(GString) quoted = g_string_new(symbols_path);
     g_string_replace(quoted, "\\", "\\\\", 0);
     g_string_replace(quoted, "\"", "\\\"", 0);
-    g_string_append_printf(script, "set remotetimeout 60\nfile \"%s\"\ntarget extended-remote %s\n",
-                           g_strdelimit(quoted->str, "\r\n", ' '), socket_path);
+    g_string_append_printf(script,
+                           "set remotetimeout 60\nfile \"%s\"\ntarget extended-remote %s/armlet\n",
+                           g_strdelimit(quoted->str, "\r\n", ' '), shortcut);
+    /* With -s, a GDB that has no Python says nothing. */
+    g_string_append_printf(
+        script, "thread apply all -s -q python exec(open('%s/watch.py').read(), {})\n", shortcut);
     return g_string_free(script, FALSE);
 }
 
@@ -79,16 +83,17 @@ static bool save(const char *path, const char *bytes, gssize size)
 }
 
 /* Returns the script's path, or NULL after saying what was wrong. */
-static char *save_files(const Debug *debug, const char *folder, const char *socket_path)
+static char *save_files(const Debug *debug, const char *folder, const char *shortcut)
 {
     g_autoptr(GBytes) symbols = service_symbols(&debug->service);
     g_autofree char *name = service_symbols_name(&debug->service);
     g_autofree char *symbols_path = g_build_filename(folder, name, NULL);
-    g_autofree char *script = start_script(debug, symbols_path, socket_path);
+    g_autofree char *script = start_script(debug, symbols_path, shortcut);
     g_autofree char *script_path = g_build_filename(folder, "start.gdb", NULL);
+    g_autofree char *python_path = g_build_filename(folder, "watch.py", NULL);
     bool saved =
         save(symbols_path, g_bytes_get_data(symbols, NULL), (gssize)g_bytes_get_size(symbols)) &&
-        save(script_path, script, -1);
+        save(python_path, service_script, -1) && save(script_path, script, -1);
     return saved ? g_steal_pointer(&script_path) : NULL;
 }
 
@@ -176,12 +181,14 @@ static int serve_gdb(Debug *debug, int listener, const char *script_path)
 
 static int debug_in(Debug *debug, const char *folder)
 {
-    /* A socket's path must be short, so both processes reach it through an open folder. */
+    /* A socket's path must be short, and the script's needs no quoting, if both processes reach it
+     * through an open folder. */
     int opened = open(folder, O_PATH | O_DIRECTORY);
     if (opened < 0)
         return terminal_error("cannot open %s: %s", folder, g_strerror(errno));
-    g_autofree char *socket_path = g_strdup_printf("/proc/self/fd/%d/armlet", opened);
-    g_autofree char *script_path = save_files(debug, folder, socket_path);
+    g_autofree char *shortcut = g_strdup_printf("/proc/self/fd/%d", opened);
+    g_autofree char *socket_path = g_build_filename(shortcut, "armlet", NULL);
+    g_autofree char *script_path = save_files(debug, folder, shortcut);
     g_autoptr(GError) error = NULL;
     int listener = script_path ? transport_listen_unix(socket_path, &error) : -1;
     int status = listener >= 0 ? serve_gdb(debug, listener, script_path) : EXIT_CANNOT_START;

@@ -43,7 +43,7 @@ int command_gdbserver(int argc, char **argv)
     g_autoptr(GBytes) symbols = NULL;
     g_autofree char *path = NULL, *symbols_name = NULL;
     g_auto(Service) service = {0};
-    gboolean stdio = FALSE;
+    gboolean stdio = FALSE, script = FALSE;
     int port = NO_PORT;
     const GOptionEntry entries[] = {
         {"stdio", 0, 0, G_OPTION_ARG_NONE, &stdio, "Talk to GDB on stdin and stdout", NULL},
@@ -53,6 +53,8 @@ int command_gdbserver(int argc, char **argv)
          "Start as the test case that has this file does", "FILE"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &service.input_path,
          "Give the program this file as its input", "FILE"},
+        {"script", 0, 0, G_OPTION_ARG_NONE, &script,
+         "Print Python that speeds up GDB's conditional watchpoints", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const Syntax syntax = {
@@ -60,13 +62,16 @@ int command_gdbserver(int argc, char **argv)
         .summary = "Serves one GDB session, for an editor or a GDB that you start yourself.",
         .epilogue = "GDB needs no file: it fetches the program from armlet. For example:\n"
                     "  gdb-multiarch -ex 'target extended-remote | armlet gdbserver --stdio sum.s'",
-        .least_files = 1,
         .groups = OPTIONS_ALL,
         .entries = entries,
     };
     int status;
     if (!(options = options_parse(&syntax, argc, argv, &status)))
         return status;
+    if (script)
+        return terminal_print(service_script);
+    if (!*options->files)
+        return options_lack_files(&syntax, argv[0]);
     if (stdio + (port != NO_PORT) + (path != NULL) != 1)
         return terminal_error("gdbserver needs exactly one of --stdio, --port N and --socket PATH\n"
                               "To have armlet start GDB for you, use: armlet debug FILE...");

@@ -31,6 +31,10 @@ const Monitor service_monitors[] = {
     {0},
 };
 
+const char service_script[] = {
+#include "watch_conditions.inc"
+    0};
+
 static void say_warning(void *context, const Stop *warning G_GNUC_UNUSED, const char *explanation)
 {
     const Service *service = context;

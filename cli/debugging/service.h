@@ -27,6 +27,9 @@ typedef struct Service {
 /* Ends with one that has no name. */
 extern const Monitor service_monitors[];
 
+/* Python for GDB to run, which lets the stub test the conditions of watchpoints. */
+extern const char service_script[];
+
 /* Builds or opens the program. False after saying what was wrong. */
 bool service_load(Service *service);
 

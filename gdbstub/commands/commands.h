@@ -22,7 +22,7 @@ Command answer_read_registers, answer_write_registers, answer_read_register, ans
     answer_read_memory, answer_write_memory, answer_write_binary;
 
 /* points.c */
-Command answer_insert_point, answer_remove_point;
+Command answer_insert_point, answer_remove_point, answer_watches;
 
 /* queries.c */
 Command answer_supported, answer_no_acknowledgements, answer_monitor, answer_description,

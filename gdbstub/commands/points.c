@@ -52,3 +52,10 @@ bool answer_remove_point(Stub *stub, Packet *packet, GString *reply G_GNUC_UNUSE
         debuggee_remove_breakpoint(stub->debuggee, point.address & ~1u);
     return true;
 }
+
+bool answer_watches(Stub *stub, Packet *packet, GString *reply G_GNUC_UNUSED)
+{
+    WatchPlan *plan = watch_plan_read(packet);
+    watch_filter_set_plan(stub->debuggee->watches, plan);
+    return plan != NULL;
+}

@@ -129,7 +129,8 @@ static bool move(Stub *stub, Motion motion, GString *reply)
     if (stub->config.full_screen && stub->mid_line) /* or GDB would draw its prompt over it */
         server_print(stub, "\n", 1);
     stub->awaited = false;
-    if (stop->reason == STOP_INTERRUPTED)
+    if (stop->reason == STOP_INTERRUPTED ||
+        watch_filter_holds_interruption(stub->debuggee->watches))
         stub->connection.interrupt = false;
     answer_stop_reason(stub, NULL, reply);
     if (!within_history)

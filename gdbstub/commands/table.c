@@ -24,6 +24,7 @@ static const struct Row {
     {"P", answer_write_register, NEEDS_PROGRAM | REGISTER_WRITE, NULL},
     {"Z", answer_insert_point, NEEDS_PROGRAM | PROMPT, NULL},
     {"z", answer_remove_point, NEEDS_PROGRAM | PROMPT, NULL},
+    {"Qarmlet.Watches", answer_watches, NEEDS_PROGRAM, NULL},
 
     {"?", answer_stop_reason, WHOLE, NULL},
     {"vCont?", NULL, WHOLE, "vCont;c;C;s;S;r"},

@@ -67,10 +67,9 @@ static const Stop *stop_here(History *history, Reason reason)
     return &history->stop;
 }
 
-static bool interrupted(History *history, uint64_t instructions)
+static bool interrupted(History *history)
 {
     const HistoryConfig *config = &history->config;
-    history->unpolled += instructions;
     if (history->unpolled < SLICE || history->machine->points.muted || !config->interrupted)
         return false;
     history->unpolled = 0;
@@ -91,24 +90,32 @@ static const Stop *run_until(History *history, uint64_t end)
         uint64_t bound = timeline_settle(&history->timeline), start = now(history);
         if (start >= end)
             return stop_here(history, STOP_NONE);
+        if (interrupted(history))
+            return stop_here(history, STOP_INTERRUPTED);
         const Stop *stop = machine_run_slice(m, least(end, bound) - start, SLICE);
         if (stop->reason == STOP_BREAKPOINT && !breakpoint_counts(history))
             stop = machine_step_off(m);
+        history->unpolled += now(history) - start + 1;
         if (stop->reason != STOP_NONE) {
             history->stop = *stop;
             timeline_settle(&history->timeline);
             return &history->stop;
         }
-        if (interrupted(history, now(history) - start)) {
-            timeline_settle(&history->timeline);
-            return stop_here(history, STOP_INTERRUPTED);
-        }
     }
 }
 
-/* Goes to an earlier moment, leaving checkpoints ever closer to it for the steps back that are
- * likely to follow. */
-static bool seek(History *history, uint64_t moment)
+bool history_pass(History *history)
+{
+    Machine *m = history->machine;
+    m->points.muted = true;
+    bool passed = machine_step_off(m)->reason == STOP_NONE;
+    m->points.muted = false;
+    timeline_settle(&history->timeline);
+    return passed;
+}
+
+/* It leaves checkpoints ever closer to the moment, for the steps back that are likely to follow. */
+bool history_return(History *history, uint64_t moment)
 {
     Machine *m = history->machine;
     if (moment == now(history))
@@ -131,7 +138,7 @@ const Stop *history_run(History *history, uint64_t count)
     if (stop->reason == STOP_WATCHPOINT && history->timeline.host_hit) {
         /* The host could not stop midway, but its answer is in the journal now. */
         Stop hit = *stop;
-        seek(history, now(history) - 1);
+        history_return(history, now(history) - 1);
         history->stop = hit;
         history->stop.pc = history->machine->cpu.r[REG_PC];
     }
@@ -146,9 +153,9 @@ typedef struct Hit {
 /* Replays up to `end`, noting the last hit on the way. False if it was interrupted. */
 static bool find_last_hit(History *history, uint64_t end, Hit *last)
 {
+    const HistoryConfig *config = &history->config;
     Machine *m = history->machine;
     for (;;) {
-        uint64_t start = now(history);
         const Stop *stop = run_until(history, end);
         if (stop->reason != STOP_BREAKPOINT && stop->reason != STOP_WATCHPOINT)
             return stop->reason != STOP_INTERRUPTED;
@@ -157,14 +164,9 @@ static bool find_last_hit(History *history, uint64_t end, Hit *last)
             stop = machine_step_off(m);
         }
         if (stop->reason == STOP_WATCHPOINT) {
-            *last = (Hit){*stop, now(history) + 1};
-            m->points.muted = true;
-            machine_run(m, 1);
-            m->points.muted = false;
-        }
-        if (interrupted(history, now(history) - start)) {
-            timeline_settle(&history->timeline);
-            return false;
+            if (!config->watch_counts || config->watch_counts(config->context, stop))
+                *last = (Hit){*stop, now(history) + 1};
+            history_pass(history);
         }
     }
 }
@@ -184,12 +186,12 @@ const Stop *history_run_back(History *history, uint64_t count)
             break;
         uint64_t start = checkpoint->moment > goal ? checkpoint->moment : goal;
         Hit hit = {.stop.reason = STOP_NONE};
-        if (!seek(history, start))
+        if (!history_return(history, start))
             return NULL;
         if (!find_last_hit(history, end, &hit))
             return stop_here(history, STOP_INTERRUPTED);
         if (hit.stop.reason != STOP_NONE) {
-            if (!seek(history, hit.moment))
+            if (!history_return(history, hit.moment))
                 return NULL;
             history->stop = hit.stop;
             return &history->stop;
@@ -197,6 +199,6 @@ const Stop *history_run_back(History *history, uint64_t count)
         end = start;
     }
     uint64_t earliest = timeline_earliest(timeline);
-    bool arrived = seek(history, goal > earliest ? goal : earliest);
+    bool arrived = history_return(history, goal > earliest ? goal : earliest);
     return arrived && reachable && goal >= earliest ? stop_here(history, STOP_NONE) : NULL;
 }

@@ -19,6 +19,9 @@ typedef struct HistoryConfig {
     /* Asked every millisecond or so: true ends the run with STOP_INTERRUPTED. May be NULL. */
     bool (*interrupted)(void *context);
     void *context;
+    /* Whether a watched access that is about to be replayed counts, for a run backwards. That
+     * replays one stretch after another, the latest first. NULL means that all do. */
+    bool (*watch_counts)(void *context, const Stop *hit);
 } HistoryConfig;
 
 /* History begins here. The host's trap hook must be in place, and from now on the machine must
@@ -29,6 +32,12 @@ void history_end(History *history);
 /* As machine_run, replaying whatever was run before. A watchpoint stops it before the access,
  * even when the host makes it. */
 const Stop *history_run(History *history, uint64_t count);
+
+/* Runs one instruction, heeding no breakpoint or watchpoint. False if it could not. */
+bool history_pass(History *history);
+
+/* Goes straight back to an earlier moment. False if history does not reach it. */
+bool history_return(History *history, uint64_t moment);
 
 /* Undoes `count` instructions, unless it meets a breakpoint, or a watched access, which it leaves
  * done. NULL if it runs out of history, and then the machine is at the earliest moment. */

@@ -111,7 +111,6 @@ def measure(bench: Bench) -> None:
     print_row("Debugging", ["armlet", "reference", "ratio", "target"])
     bench.beside_qemu("Condition false 20,000 times; qemu-arm", 20_001, "break 11 if $r0 == 20001")
     bench.beside_qemu("Watch for 20,000 instructions; qemu-arm", 4_000, WATCH)
-    # GDB keeps a watchpoint's condition to itself, so each change of the word is a stop.
     conditional = "watch *(int *) &total if *(int *) &total == 4000"
     bench.beside_qemu("Watch with 4,000 false conditions; qemu-arm", 4_000, conditional)
 

@@ -3,7 +3,7 @@
 CODE_FOLDERS := sim loader libc-shim gdbstub cli tests
 code_files = $(sort $(shell find $(CODE_FOLDERS) examples -name '$(1)' ! -path 'tests/cases/*'))
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(call code_files,*.c))
-PYTHON_SOURCES = $(shell find tests -name '*.py' ! -name 'test_*' ! -name conftest.py ! -path 'tests/system/*')
+PYTHON_SOURCES = $(shell find cli tests -name '*.py' ! -name 'test_*' ! -name conftest.py ! -path 'tests/system/*')
 
 .PHONY: lint lint-format lint-includes lint-tidy lint-python lint-shell
 lint: lint-format lint-includes lint-tidy lint-python lint-shell
@@ -15,8 +15,8 @@ lint-includes:
 	@tests/lint/includes.sh
 
 lint-python:
-	@$(PYTHON) -m black -q --check --diff -l 100 tests
-	@$(PYTHON) -m flake8 --config tests/.flake8 tests
+	@$(PYTHON) -m black -q --check --diff -l 100 cli tests
+	@$(PYTHON) -m flake8 --config tests/.flake8 cli tests
 	@$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 
 lint-shell:

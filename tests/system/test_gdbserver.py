@@ -1,5 +1,6 @@
 """`armlet gdbserver`: with GDB, as an editor drives it, and with clients that misbehave."""
 import json
+import os
 import re
 import shlex
 import signal
@@ -143,6 +144,7 @@ def test_bad_packets_get_errors(folder):
         *b"X8000,ffffffff:a p63 P0=1 P63=00000000 Z9,0,4 Z0,8000,4;Xffffffff,00 Z2,0,0".split(),
         *b"Z2,0,4000001 vCont;x vCont;r1 C c,, qRcmd,0 vRun;;00 vFile:open:zz".split(),
         *b"qXfer:features:read:other.xml:0,9 qXfer:features:read:target.xml:fffffff,9".split(),
+        *b"Qarmlet.Watches; Qarmlet.Watches;0,1:end, Qarmlet.Watches;0:end,?0:end".split(),
         b"m" + b"0" * 200_000,
     ]
     unknown = [b"", b"vMustReplyEmpty", b"qNonsense", b"\x00\xff", b"gg", b"vFile:unlink:61"]
@@ -215,7 +217,11 @@ def test_the_vs_code_configuration(folder):
     words[words.index(address.split(":")[1])] = "0"
 
     with serving(folder, *words[2:]) as (server, place), pexpect.spawn(
-        launch["miDebuggerPath"], ["-nx", "--interpreter=mi"], encoding="utf-8", timeout=60
+        launch["miDebuggerPath"],
+        ["-nx", "--interpreter=mi"],
+        encoding="utf-8",
+        timeout=60,
+        env={**os.environ, "PATH": f"{ARMLET.parent}:{os.environ['PATH']}"},
     ) as gdb:
         gdb.delaybeforesend = None
 
@@ -251,6 +257,10 @@ def test_the_vs_code_configuration(folder):
         assert 'old="3",new="6"' in go("-exec-continue")
         ask("-break-delete")
         ask('-data-evaluate-expression "$r4 = -2000000000"')
+        ask("-break-watch total")
+        ask("-break-condition 4 $r4 == -1999700000")
+        assert 'reason="watchpoint-trigger"' in go("-exec-continue")
+        ask("-break-condition 4 $r4 == 0")
         ask("-exec-continue", r"\^running")
         assert "SIGINT" in ask("-exec-interrupt", r"\*stopped.*?\n")
         gdb.sendline("-gdb-exit")

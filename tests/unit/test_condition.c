@@ -21,7 +21,7 @@ static bool evaluate(const char *hex, uint64_t *result)
     Cpu cpu;
     cpu_reset(&cpu, PROFILE_A);
     cpu.r[4] = 0xfffffff9; /* -7 */
-    return condition_evaluate(code, size, &(ConditionWorld){&cpu, read_memory, NULL}, result);
+    return condition_evaluate(code, size, &(ConditionWorld){&cpu, read_memory, NULL, NULL}, result);
 }
 
 #define MINUS_7 "260004 1620 "
@@ -37,7 +37,7 @@ static const struct {
     {MINUS_7 "2202 03 27", -9},
     {MINUS_7 "2202 04 27", -14},
     {MINUS_7 "2202 05 27", -3},
-    {MINUS_7 "2202 06 27", INT64_MAX - 3},
+    {"260004 2202 06 27", INT32_MAX - 3},
     {MINUS_7 "2202 07 27", -1},
     {MINUS_7 "2202 08 27", 1},
     {MINUS_7 "2202 09 27", -28},
@@ -50,7 +50,7 @@ static const struct {
     {MINUS_7 "12 27", 6},
     {"230100 2400000100 13 27", 1},
     {MINUS_7 "2202 14 27", 1},
-    {MINUS_7 "2202 15 27", 0},
+    {"260004 2202 15 27", 0},
     {"2210 17 27", 0x81},
     {"2210 18 27", 0x8281},
     {"2210 19 27", 0x84838281},
@@ -75,9 +75,10 @@ START_TEST(bytecode_gives_its_value)
 END_TEST
 
 static const char *const bad[] = {
-    "",          "27",          "2201",   "24ffff",     "2201 02 27", "2201 2200 05 27",
-    "210000",    "2201 210000", "21ffff", "2200 19 27", "26ffff 27",  "2201 3201 27",
-    "2201 01 27"};
+    "", "27", "2201", "24ffff", "2201 02 27", "2201 2200 05 27", "210000", "2201 210000", "21ffff",
+    "2200 19 27", "26ffff 27", "2201 3201 27", "2201 01 27", "2210 2204 0c 2200 27",
+    /* GDB's evaluator would take -7 as a 32-bit pointer. */
+    MINUS_7 "260004 13 27", MINUS_7 "2202 15 27", MINUS_7 "2204 06 27"};
 
 START_TEST(bad_bytecode_has_no_value)
 {
@@ -85,8 +86,21 @@ START_TEST(bad_bytecode_has_no_value)
 }
 END_TEST
 
+START_TEST(a_listing_becomes_bytecode)
+{
+    const char *text = "reg 4,const32 65794,ext 8,getv 1,end,?";
+    Packet listing = {text, text + strlen(text)};
+    g_autoptr(GByteArray) code = condition_assemble(&listing);
+    const uint8_t expected[] = {0x26, 0, 4, 0x24, 0, 1, 1, 2, 0x16, 8, 0, 0x27};
+    ck_assert_uint_eq(code->len, sizeof expected);
+    ck_assert_mem_eq(code->data, expected, sizeof expected);
+    ck_assert_str_eq(listing.at, "?");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, bytecode_gives_its_value, 0, G_N_ELEMENTS(good));
+    tcase_add_test(tests, a_listing_becomes_bytecode);
     tcase_add_loop_test(tests, bad_bytecode_has_no_value, 0, G_N_ELEMENTS(bad));
 }

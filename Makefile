@@ -12,7 +12,7 @@ endif
 # Linked statically, because loading them would take longer than most programs run.
 LIBRARIES := glib-2.0 libpcre2-8 libdw libelf zlib jansson inih capstone
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-ARCHIVES := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
+ARCHIVES := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -liberty
 LIBRARY_LIBS := -Wl,-Bstatic $(ARCHIVES) -Wl,-Bdynamic -lm
 
 # So is the C library, unless a sanitizer or `make STATIC=0` (for valgrind) needs the shared one.

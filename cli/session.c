@@ -99,6 +99,8 @@ const Stop *session_run(Session *session)
     Machine *m = session->machine;
     for (unsigned slices = 1; machine_run_slice(m, UINT64_MAX, SLICE)->reason == STOP_NONE;
          slices++) {
+        if (slices == 1)
+            machine_end_loans(m); /* a long run must outlast changes to the program's file */
         if (slices % SLICES_PER_FLUSH == 0)
             host_flush(session->host, NULL);
         if (interrupt_signal()) {

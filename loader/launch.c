@@ -48,7 +48,7 @@ static bool map_extent(Memory *memory, Extent extent, unsigned permissions, Regi
 static void copy_segment(Memory *memory, const ElfFile *file, const Segment *segment,
                          uint32_t address)
 {
-    mem_poke(memory, address, file->bytes + segment->file_offset, segment->file_size);
+    mem_lend(memory, address, file->bytes + segment->file_offset, segment->file_size);
 }
 
 /* As Linux does it, by whole pages: the dynamic linker uses the tail of its last one. */
@@ -154,6 +154,7 @@ static Machine *create_machine(const Image *image, MachineConfig config, const P
 {
     config.profile = image->attributes.profile;
     config.unaligned_library = image->attributes.unaligned_access;
+    config.unknown_author = !image->file.elf;
     config.code = image->code;
     Machine *m = NULL;
     if (address_space_is_ample())

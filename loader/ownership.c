@@ -3,6 +3,7 @@
  * armlet's builds say so in a note. In any other program it is the compilation units whose source
  * is on disk: being assembly is not enough, since newlib and libgcc bring assembly of their own.
  * A program that no compiler had a part in is all the user's. */
+#include "loader/clues.h"
 #include "loader/internal.h"
 
 #include <dwarf.h>
@@ -66,13 +67,6 @@ char *unit_path(const SourceUnit *unit, const char *file)
     return path;
 }
 
-/* Where newlib and libgcc are built. Knowing these saves looking for dozens of files. */
-static bool is_library_folder(const char *path)
-{
-    return strstr(path, "/newlib/libc/") || strstr(path, "/newlib/libm/") ||
-           strstr(path, "/libgloss/") || g_str_has_suffix(path, "/libgcc");
-}
-
 static bool source_is_on_disk(const SourceUnit *unit)
 {
     const char *directory = unit_string(unit, DW_AT_comp_dir);
@@ -93,25 +87,32 @@ static bool covers_owned_code(const Image *image, SourceUnit *unit)
     return false;
 }
 
-static GArray *all_units(Image *image)
+/* Steps to the next compilation unit, or to the first from a zeroed one. */
+static bool next_unit(Image *image, SourceUnit *unit)
 {
-    GArray *units = ARRAY_OF(SourceUnit);
-    image->dwarf = image->file.elf ? dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL) : NULL;
-    SourceUnit unit = {0};
-    Dwarf_CU *cu = NULL;
+    if (!image->dwarf && image->file.elf)
+        image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
+    Dwarf_CU *cu = unit->die.cu;
     uint8_t type;
     while (image->dwarf &&
-           dwarf_get_units(image->dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0)
+           dwarf_get_units(image->dwarf, cu, &cu, NULL, &type, &unit->die, NULL) == 0)
         if (type == DW_UT_compile)
-            g_array_append_val(units, unit);
-    return units;
+            return true;
+    return false;
+}
+
+static bool is_assembly(SourceUnit *unit)
+{
+    return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler;
 }
 
 GArray *image_units(Image *image)
 {
     if (image->units)
         return image->units;
-    g_autoptr(GArray) all = all_units(image);
+    g_autoptr(GArray) all = ARRAY_OF(SourceUnit);
+    for (SourceUnit unit = {0}; next_unit(image, &unit);)
+        g_array_append_val(all, unit);
     const char *home = NULL;
     FOR_EACH (SourceUnit, unit, all)
         if (!home && image->main &&
@@ -123,7 +124,7 @@ GArray *image_units(Image *image)
         unit->on_disk = source_is_on_disk(unit);
         if (unit->on_disk || covers_owned_code(image, unit) ||
             (home && g_strcmp0(home, unit_string(unit, DW_AT_comp_dir)) == 0)) {
-            unit->assembly = dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler;
+            unit->assembly = is_assembly(unit);
             g_array_append_vals(image->units, unit, 1);
         }
     }
@@ -137,38 +138,6 @@ SourceUnit *unit_at(Image *image, uint32_t address)
         if (dwarf_haspc(&unit->die, address - image->file.bias) > 0)
             return unit;
     return NULL;
-}
-
-static bool may_name_users_source(const char *string, size_t length)
-{
-    if (string[0] == '/')
-        return !strstr(string, "/include") && !is_library_folder(string) &&
-               access(string, F_OK) == 0;
-    /* The libraries are built far from their sources. No name in C has a dot. */
-    const char *dot = memchr(string, '.', length);
-    return dot && !g_str_has_prefix(string, "../../../") && !g_str_has_prefix(string, "GNU ") &&
-           !g_str_has_suffix(string, ".h") && access(string, F_OK) == 0;
-}
-
-/* Stock libraries bring dozens of units, and libdw takes longer to visit them than a short program
- * takes to run. Their folders and file names are all in the string tables, which is quicker. */
-static bool may_have_users_units(const ElfFile *file)
-{
-    static const char *const tables[] = {".debug_line_str", ".debug_str"};
-    bool any_strings = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        const Elf_Data *data = elf_file_section_data(file, tables[i]);
-        if (!data || data->d_size == 0)
-            continue;
-        const char *string = data->d_buf, *end = string + data->d_size;
-        if (data->d_type != ELF_T_BYTE || end[-1] != '\0')
-            return true;
-        for (size_t length; string < end; string += length + 1)
-            if (may_name_users_source(string, length = strlen(string)))
-                return true;
-        any_strings = true;
-    }
-    return !any_strings && elf_file_section_data(file, ".debug_info");
 }
 
 /* Every compiler signs its work in .comment, so a program with labels and no signature came from
@@ -186,19 +155,36 @@ void ownership_from_sections(Image *image)
     make_disjoint(image->owned);
 }
 
+static void add_unit(Image *image, SourceUnit *unit)
+{
+    bool assembly = is_assembly(unit);
+    Dwarf_Addr base, start, end;
+    ptrdiff_t next = 0;
+    while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0)
+        if (start != 0 || assembly) /* the linker gives discarded code the address 0 */
+            add_range(image, start + image->file.bias, end + image->file.bias,
+                      assembly ? NOTE_HAND_CODE : NOTE_COMPILED_CODE);
+}
+
+/* Units come in the order of linking, with the user's before the C library's. A very short name is
+ * not in the string tables and so leaves no clue, and people do put -lm among their own files. */
+static bool ends_users_units(const Image *image, const Clues *clues, const SourceUnit *unit)
+{
+    const char *directory = unit_string(unit, DW_AT_comp_dir);
+    return image->owned->len > 0 && !clues->incomplete && clues->file_count == 0 && directory &&
+           is_library_folder(directory) && !strstr(directory, "/libm/");
+}
+
 void ownership_from_units(Image *image)
 {
-    if (!may_have_users_units(&image->file))
+    Clues clues = clues_find(&image->file);
+    if (!clues.incomplete && clues.folder_count + clues.file_count == 0)
         return;
-    GArray *units = image_units(image);
-    FOR_EACH (SourceUnit, unit, units) {
-        Dwarf_Addr base, start, end;
-        ptrdiff_t next = 0;
-        while ((next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0) {
-            /* The linker gives discarded code the address 0. */
-            if (unit->on_disk && (start != 0 || unit->assembly))
-                add_range(image, start + image->file.bias, end + image->file.bias,
-                          unit->assembly ? NOTE_HAND_CODE : NOTE_COMPILED_CODE);
+    for (SourceUnit unit = {0};
+         next_unit(image, &unit) && !ends_users_units(image, &clues, &unit);) {
+        if (source_is_on_disk(&unit)) {
+            add_unit(image, &unit);
+            clues_cross_off(&clues, unit_string(&unit, DW_AT_name));
         }
     }
     make_disjoint(image->owned);

@@ -76,6 +76,14 @@ static uint32_t with_thumb_bit(const Image *image, const Elf32_Sym *label)
     return (label->st_value + image->file.bias) | thumb;
 }
 
+/* A C++ program has thousands of symbols, too many to compare each with every name below. */
+static bool may_be_landmark(const Elf32_Sym *entry, const char *name)
+{
+    char letter = name[name[0] == '_'];
+    return ELF32_ST_TYPE(entry->st_info) == STT_NOTYPE || letter == 'm' || letter == 'e' ||
+           letter == 's' || letter == 'w';
+}
+
 static void read_landmarks(Image *image)
 {
     const SymbolTable *table = &image->file.symbols;
@@ -84,7 +92,7 @@ static void read_landmarks(Image *image)
         const Elf32_Sym *entry = &table->entries[i];
         const char *name = symbol_table_name(table, entry);
         uint32_t address = elf_symbol_address(&image->file, entry);
-        if (entry->st_shndx == SHN_UNDEF)
+        if (entry->st_shndx == SHN_UNDEF || !may_be_landmark(entry, name))
             continue;
         if (strcmp(name, "main") == 0)
             image->main = with_thumb_bit(image, entry);

@@ -1,38 +1,43 @@
 #include "sim/code_map.h"
 
-#include <stdlib.h>
+#include "sim/search.h"
 
-static int compare_to_span(uint32_t address, uint32_t start, uint32_t end)
+static bool range_ends_by(const void *range, const void *address)
 {
-    address &= ~1u;
-    return address < start ? -1 : address >= end;
+    return ((const CodeRange *)range)->end <= *(const uint32_t *)address;
 }
 
-static int compare_to_range(const void *address, const void *element)
+static bool routine_ends_by(const void *routine, const void *address)
 {
-    const CodeRange *range = element;
-    return compare_to_span(*(const uint32_t *)address, range->start, range->end);
+    return ((const Routine *)routine)->end <= *(const uint32_t *)address;
 }
 
-static int compare_to_routine(const void *address, const void *element)
+ALWAYS_INLINE size_t first_range_from(const CodeMap *map, uint32_t address)
 {
-    const Routine *routine = element;
-    return compare_to_span(*(const uint32_t *)address, routine->start, routine->end);
+    return count_before(&address, map->ranges, map->range_count, sizeof(CodeRange), range_ends_by);
 }
 
 const CodeRange *code_range(const CodeMap *map, uint32_t address)
 {
-    if (map->range_count == 0)
-        return NULL;
-    return bsearch(&address, map->ranges, map->range_count, sizeof(CodeRange), compare_to_range);
+    address &= ~1u;
+    size_t i = first_range_from(map, address);
+    return i < map->range_count && map->ranges[i].start <= address ? &map->ranges[i] : NULL;
+}
+
+CodeRange code_gap(const CodeMap *map, uint32_t address)
+{
+    size_t i = first_range_from(map, address & ~1u);
+    return (CodeRange){.start = i ? map->ranges[i - 1].end : 0,
+                       .end = i < map->range_count ? map->ranges[i].start : UINT32_MAX,
+                       .kind = CODE_LIBRARY};
 }
 
 const Routine *code_routine(const CodeMap *map, uint32_t address)
 {
-    if (map->routine_count == 0)
-        return NULL;
-    return bsearch(&address, map->routines, map->routine_count, sizeof(Routine),
-                   compare_to_routine);
+    address &= ~1u;
+    size_t i =
+        count_before(&address, map->routines, map->routine_count, sizeof(Routine), routine_ends_by);
+    return i < map->routine_count && map->routines[i].start <= address ? &map->routines[i] : NULL;
 }
 
 CodeKind code_kind(const CodeMap *map, uint32_t address)

@@ -56,6 +56,9 @@ typedef struct CodeMap {
 const CodeRange *code_range(const CodeMap *map, uint32_t address);
 const Routine *code_routine(const CodeMap *map, uint32_t address);
 
+/* The space between ranges, around an address that none covers. */
+CodeRange code_gap(const CodeMap *map, uint32_t address);
+
 CodeKind code_kind(const CodeMap *map, uint32_t address);
 unsigned code_traits(const CodeMap *map, uint32_t address);
 

@@ -26,7 +26,7 @@ Machine *machine_create(const MachineConfig *config)
         return NULL;
     m->config = *config;
     cpu_reset(&m->cpu, config->profile);
-    m->step = calloc(1, sizeof *m->step);
+    m->step = step_create();
     if (m->step && mem_init(&m->memory, config->window_start, config->window_size) &&
         call_stack_init(&m->calls, config->call_depth) && trail_init(m)) {
         m->memory.image_writable = config->levels[CHECK_READONLY] == LEVEL_OFF;
@@ -84,6 +84,12 @@ void machine_registers_edited(Machine *m, RegisterSet registers)
         checks->unset = 0;
         checks->ran_off = checks->link_set = false;
     }
+}
+
+void machine_end_loans(Machine *m)
+{
+    mem_end_loans(&m->memory);
+    m->step->stretch = (Stretch){0};
 }
 
 bool machine_stop(Machine *m, Stop stop)

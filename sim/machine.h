@@ -43,6 +43,7 @@ typedef struct MachineConfig {
     Profile profile;
     CodeMap code;
     bool unaligned_library; /* code that is not hand-written may make unaligned accesses */
+    bool unknown_author;    /* a raw binary: a branch to itself may be a hand-written ending */
     bool record_registers;  /* every frame gets FRAME_REGISTERS, for a debugger */
     Engine engine;
     uint64_t instruction_limit; /* on instructions plus charges; 0 for none */
@@ -110,6 +111,9 @@ const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice);
 
 /* Runs one instruction, ignoring a breakpoint under pc but not watchpoints. */
 const Stop *machine_step_off(Machine *m);
+
+/* Takes its own copy of all that mem_lend was given. */
+void machine_end_loans(Machine *m);
 
 /* Records a stop at the current instruction, and returns false for the caller to pass on. */
 bool machine_stop(Machine *m, Stop stop);

@@ -1,7 +1,7 @@
 /* Reading and writing guest memory and its shadow, by ranges of addresses. */
 #include "sim/pages.h"
 
-/* A load this large is taken for a library or a large table. */
+/* A copy this large is taken for a library or a large table. */
 enum { MOSTLY_UNUSED_SIZE = 64 << 10 };
 
 ALWAYS_INLINE ShadowSummary summarise(const uint8_t *shadow, uint32_t size)
@@ -25,6 +25,27 @@ ALWAYS_INLINE ShadowSummary summarise(const uint8_t *shadow, uint32_t size)
     return (ShadowSummary){.all = ~any_byte(missing), .any = any_byte(any)};
 }
 
+static const Page *page_holding(const Memory *mem, uint32_t address, uint32_t size)
+{
+    return size - 1 < MEM_PAGE_SIZE - (address & OFFSET_MASK) ? find_page(mem, address) : NULL;
+}
+
+uint8_t *mem_plain_bytes(const Memory *mem, uint32_t address, uint32_t size, uint8_t required,
+                         uint8_t forbidden)
+{
+    const Page *page = page_holding(mem, address, size);
+    uint32_t offset = address & OFFSET_MASK;
+    bool plain =
+        page && page->shadow && shadow_is_plain(page->shadow + offset, size, required, forbidden);
+    return plain ? page->data + offset : NULL;
+}
+
+const uint8_t *mem_lent_bytes(const Memory *mem, uint32_t address, uint32_t size)
+{
+    const Page *page = page_holding(mem, address, size);
+    return page && page->lent ? page->data + (address & OFFSET_MASK) : NULL;
+}
+
 static NEVER_INLINE uint32_t peek_pages(const Memory *mem, uint32_t address, void *buffer,
                                         uint32_t size)
 {
@@ -42,12 +63,10 @@ static NEVER_INLINE uint32_t peek_pages(const Memory *mem, uint32_t address, voi
 
 uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size)
 {
-    if (size == sizeof(uint32_t) && mem_is_plain(mem, address, sizeof(uint32_t), SHADOW_READ, 0))
-        memcpy(buffer, mem_in_window(mem, address), sizeof(uint32_t));
-    else if (mem_is_plain(mem, address, size, SHADOW_READ, 0))
-        memcpy(buffer, mem_in_window(mem, address), size);
-    else
+    const uint8_t *bytes = mem_plain_bytes(mem, address, size, SHADOW_READ, 0);
+    if (!bytes)
         return peek_pages(mem, address, buffer, size);
+    memcpy(buffer, bytes, size);
     return size;
 }
 
@@ -66,6 +85,15 @@ uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t si
                piece.size);
     }
     return size;
+}
+
+void mem_lend(Memory *mem, uint32_t address, const uint8_t *bytes, uint32_t size)
+{
+    FOR_EACH_PIECE (piece, address, size) {
+        const uint8_t *part = bytes + (piece.address - address);
+        if (piece.size < MEM_PAGE_SIZE || !page_lend(mem, piece.address, part))
+            mem_poke(mem, piece.address, part, piece.size);
+    }
 }
 
 ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size)
@@ -95,6 +123,23 @@ bool mem_is_marked(const Memory *mem, uint32_t address, uint32_t size, unsigned 
     return false;
 }
 
+static void note_decoded(Memory *mem, Page *page, uint32_t address)
+{
+    if (!page->decoded)
+        page_list_add(mem, &mem->decoded, address);
+    page->decoded = true;
+}
+
+PageBytes mem_open_for_decoding(Memory *mem, uint32_t address)
+{
+    Page *page = touch_page(mem, address);
+    if (!page)
+        return (PageBytes){0};
+    note_decoded(mem, page, address);
+    uint8_t *shadow = page->lent ? NULL : shadow_of(mem, page, address);
+    return (PageBytes){page->data + (address & OFFSET_MASK), shadow};
+}
+
 static NEVER_INLINE void mark_pages(Memory *mem, uint32_t address, uint32_t size, unsigned set,
                                     unsigned clear)
 {
@@ -103,26 +148,19 @@ static NEVER_INLINE void mark_pages(Memory *mem, uint32_t address, uint32_t size
                                                 : touch_page(mem, piece.address);
         if (!page)
             return;
+        unsigned before = edit_shadow(shadow_of(mem, page, piece.address), piece.size, set, clear);
         /* A constant folded into decoded code is no longer loaded, so it could not be watched. */
-        if (set & SHADOW_WATCHED)
-            invalidate(mem, page, piece, 0);
-        edit_shadow(shadow_of(mem, page, piece.address), piece.size, set, clear);
-        if (set & SHADOW_DECODED && !page->decoded) {
-            page->decoded = true;
-            page_list_add(mem, &mem->decoded, piece.address);
-        }
+        if (set & SHADOW_WATCHED && before & SHADOW_DECODED)
+            mem->decoded_changed = true;
+        if (set & SHADOW_DECODED)
+            note_decoded(mem, page, piece.address);
     }
 }
 
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
 {
-    /* Neighbouring code has been decoded, so its page is on the list already. */
-    uint32_t offset = address & OFFSET_MASK;
-    const Page *page = set == SHADOW_DECODED && !clear ? find_page(mem, address) : NULL;
-    if (page && page->decoded && size <= MEM_PAGE_SIZE - offset)
-        edit_shadow(page->shadow + offset, size, SHADOW_DECODED, 0);
-    else if (!((set | clear) & ~STATE_BITS) &&
-             mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
+    if (!((set | clear) & ~STATE_BITS) &&
+        mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
         edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
     else
         mark_pages(mem, address, size, set, clear);
@@ -132,7 +170,8 @@ void mem_forget_decoded(Memory *mem)
 {
     for (size_t i = 0; i < mem->decoded.count; i++) {
         Page *page = find_page(mem, mem->decoded.addresses[i]);
-        edit_shadow(page->shadow, MEM_PAGE_SIZE, 0, SHADOW_DECODED);
+        if (page->shadow)
+            edit_shadow(page->shadow, MEM_PAGE_SIZE, 0, SHADOW_DECODED);
         page->decoded = false;
     }
     mem->decoded.count = 0;

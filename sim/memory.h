@@ -71,7 +71,7 @@ typedef struct Memory {
     void *change_context;
     bool tracking;
     bool image_writable; /* the shadow lets the image be written, whatever its regions say */
-    PageList changed, decoded;
+    PageList changed, decoded, lent;
 } Memory;
 
 bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size);
@@ -91,16 +91,17 @@ uint32_t mem_extent(const Memory *mem, uint32_t address, uint32_t size, unsigned
 uint32_t mem_peek(const Memory *mem, uint32_t address, void *buffer, uint32_t size);
 uint32_t mem_poke(Memory *mem, uint32_t address, const void *buffer, uint32_t size);
 
-/* A quick test: whether a range lies in the window, and each of its bytes has all the
- * `required` shadow bits (which include a permission) and no `forbidden` one. If so, window_data
- * holds it. If not, the long way round may still find it in order. */
-static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t size,
-                                uint8_t required, uint8_t forbidden)
+/* Like mem_poke, but untouched whole pages are copied only once they are changed or their shadow is
+ * needed. A short run reads little of its libraries. `bytes` must last until mem_end_loans. */
+void mem_lend(Memory *mem, uint32_t address, const uint8_t *bytes, uint32_t size);
+void mem_end_loans(Memory *mem);
+
+/* Whether each shadow byte has all the `required` bits and no `forbidden` one. It may look at up to
+ * seven bytes more. */
+static inline bool shadow_is_plain(const uint8_t *shadow, uint32_t size, uint8_t required,
+                                   uint8_t forbidden)
 {
-    uint32_t offset = address - mem->window_start;
-    if (offset >= mem->window_size || size - 1 >= mem->window_size - offset)
-        return false;
-    for (const uint8_t *shadow = mem->window_shadow + offset;; shadow += 8, size -= 8) {
+    for (;; shadow += 8, size -= 8) {
         uint64_t wrong;
         __builtin_memcpy(&wrong, shadow, sizeof wrong);
         wrong = (wrong & EACH_BYTE(required | forbidden)) ^ EACH_BYTE(required);
@@ -111,10 +112,28 @@ static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t si
     }
 }
 
+/* A quick test: whether a range lies in the window, and each of its bytes has all the
+ * `required` shadow bits (which include a permission) and no `forbidden` one. If so, window_data
+ * holds it. If not, the long way round may still find it in order. */
+static inline bool mem_is_plain(const Memory *mem, uint32_t address, uint32_t size,
+                                uint8_t required, uint8_t forbidden)
+{
+    uint32_t offset = address - mem->window_start;
+    return offset < mem->window_size && size - 1 < mem->window_size - offset &&
+           shadow_is_plain(mem->window_shadow + offset, size, required, forbidden);
+}
+
 static inline uint8_t *mem_in_window(const Memory *mem, uint32_t address)
 {
     return mem->window_data + (address - mem->window_start);
 }
+
+/* The same test for a range that lies in one page, anywhere. Its bytes, or else NULL. */
+uint8_t *mem_plain_bytes(const Memory *mem, uint32_t address, uint32_t size, uint8_t required,
+                         uint8_t forbidden);
+
+/* The bytes of a range in one page that is still lent, and so is readable and has no marks. */
+const uint8_t *mem_lent_bytes(const Memory *mem, uint32_t address, uint32_t size);
 
 /* The shadow bits that every byte of a range has, and those that any has. */
 typedef struct ShadowSummary {
@@ -127,6 +146,15 @@ void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsign
 /* Whether mem_mark has left any of these bits in a range. Unlike mem_shadow, it fills nothing in.
  */
 bool mem_is_marked(const Memory *mem, uint32_t address, uint32_t size, unsigned bits);
+
+typedef struct PageBytes {
+    uint8_t *data, *shadow;
+} PageBytes;
+
+/* Where an address lies in the host, for a decoder that marks SHADOW_DECODED itself. The pointers
+ * serve for the rest of the page, until mem_forget_decoded or mem_end_loans. A lent page has no
+ * shadow, and counts as all decoded. Both are NULL if the host is out of memory. */
+PageBytes mem_open_for_decoding(Memory *mem, uint32_t address);
 
 /* Clears SHADOW_DECODED everywhere, once the decoded cache is empty. */
 void mem_forget_decoded(Memory *mem);

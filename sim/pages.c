@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* A page outside the window has its data, its shadow, and room for shadow_is_plain to look on. */
+enum { FAR_PAGE_SIZE = 2 * MEM_PAGE_SIZE + sizeof(uint64_t) };
+
 static bool in_window(const Memory *mem, uint32_t address)
 {
     return address - mem->window_start < mem->window_size;
@@ -54,6 +57,7 @@ void mem_release(Memory *mem)
     free(mem->regions);
     free(mem->changed.addresses);
     free(mem->decoded.addresses);
+    free(mem->lent.addresses);
 }
 
 void page_list_add(Memory *mem, PageList *list, uint32_t address)
@@ -115,26 +119,75 @@ static void set_clean(Memory *mem, Page *page, uint32_t address, bool clean)
         page_list_add(mem, &mem->changed, address);
 }
 
-Page *page_create(Memory *mem, uint32_t address)
+static Page *entry_for(Memory *mem, uint32_t address)
 {
-    address &= ~OFFSET_MASK;
     Directory **directory = &mem->directories[address / DIRECTORY_SPAN];
     if (!*directory && !(*directory = calloc(1, sizeof **directory)))
         return NULL;
     Page **table = &(*directory)->tables[address / TABLE_SPAN % DIRECTORY_SIZE];
     if (!*table && !(*table = calloc(TABLE_SIZE, sizeof **table)))
         return NULL;
-    Page *page = &(*table)[address / MEM_PAGE_SIZE % TABLE_SIZE];
-    page->data = in_window(mem, address) ? mem_in_window(mem, address) : calloc(2, MEM_PAGE_SIZE);
+    return &(*table)[address / MEM_PAGE_SIZE % TABLE_SIZE];
+}
+
+Page *page_create(Memory *mem, uint32_t address)
+{
+    address &= ~OFFSET_MASK;
+    Page *page = entry_for(mem, address);
+    if (!page)
+        return NULL;
+    page->data = in_window(mem, address) ? mem_in_window(mem, address) : calloc(1, FAR_PAGE_SIZE);
     if (!page->data)
         return NULL;
     set_clean(mem, page, address, mem->tracking);
     return page;
 }
 
+/* Only pages of the window are lent, so that ending a loan cannot fail. */
+bool page_lend(Memory *mem, uint32_t address, const uint8_t *bytes)
+{
+    if (!in_window(mem, address) || find_page(mem, address) || mem->tracking ||
+        mem_extent(mem, address, MEM_PAGE_SIZE, PERMIT_READ) < MEM_PAGE_SIZE)
+        return false;
+    Page *page = page_create(mem, address);
+    if (!page)
+        return false;
+    page->data = (uint8_t *)bytes;
+    page->lent = true;
+    page_list_add(mem, &mem->lent, address);
+    return true;
+}
+
+static void fill_shadow(const Memory *mem, Page *page, uint32_t address, unsigned marks)
+{
+    page->shadow = page->data + (in_window(mem, address) ? window_span(mem) : MEM_PAGE_SIZE);
+    grant_permissions(mem, page, first_piece(address & ~OFFSET_MASK, MEM_PAGE_SIZE), true);
+    if (page->clean || marks)
+        edit_shadow(page->shadow, MEM_PAGE_SIZE, marks | (page->clean ? SHADOW_CLEAN : 0), 0);
+}
+
+static void end_loan(Memory *mem, Page *page, uint32_t address)
+{
+    if (!page->lent)
+        return;
+    page->data = memcpy(mem_in_window(mem, address & ~OFFSET_MASK), page->data, MEM_PAGE_SIZE);
+    page->lent = false;
+    if (page->decoded)
+        fill_shadow(mem, page, address, SHADOW_DECODED);
+}
+
+void mem_end_loans(Memory *mem)
+{
+    for (size_t i = 0; i < mem->lent.count; i++)
+        end_loan(mem, find_page(mem, mem->lent.addresses[i]), mem->lent.addresses[i]);
+    mem->lent.count = 0;
+}
+
 Page *page_to_change(Memory *mem, uint32_t address)
 {
     Page *page = touch_page(mem, address);
+    if (page)
+        end_loan(mem, page, address);
     if (page && page->clean) {
         if (mem->before_change)
             mem->before_change(mem->change_context, address & ~OFFSET_MASK);
@@ -143,18 +196,18 @@ Page *page_to_change(Memory *mem, uint32_t address)
     return page;
 }
 
-void page_create_shadow(const Memory *mem, Page *page, uint32_t address)
+void page_create_shadow(Memory *mem, Page *page, uint32_t address)
 {
-    page->shadow = page->data + (in_window(mem, address) ? window_span(mem) : MEM_PAGE_SIZE);
-    grant_permissions(mem, page, first_piece(address & ~OFFSET_MASK, MEM_PAGE_SIZE), true);
-    if (page->clean)
-        edit_shadow(page->shadow, MEM_PAGE_SIZE, SHADOW_CLEAN, 0);
+    end_loan(mem, page, address);
+    if (!page->shadow)
+        fill_shadow(mem, page, address, 0);
 }
 
 void pages_refresh_permissions(Memory *mem, uint32_t start, uint32_t last)
 {
     FOR_EACH_TOUCHED (piece, mem, start, last) {
         Page *page = find_page(mem, piece.address);
+        end_loan(mem, page, piece.address);
         invalidate(mem, page, piece, PERMISSION_BITS);
         if (page->shadow)
             grant_permissions(mem, page, piece, false);
@@ -197,6 +250,7 @@ void mem_restore_page(Memory *mem, const PageCopy *copy)
     Page *page = touch_page(mem, copy->address);
     if (!page)
         return;
+    end_loan(mem, page, copy->address);
     for (size_t i = 0; page->decoded && i < MEM_PAGE_SIZE; i++)
         if (page->shadow[i] & SHADOW_DECODED && page->data[i] != copy->data[i])
             mem->decoded_changed = true;

@@ -24,6 +24,7 @@ struct Page {
     uint8_t *data;   /* NULL until the page is touched */
     uint8_t *shadow; /* NULL until it is needed */
     bool clean, decoded;
+    bool lent; /* `data` is someone else's, and there is no shadow */
 };
 
 typedef struct Directory {
@@ -58,7 +59,10 @@ static inline Piece next_piece(Piece piece)
 
 /* NULL if the host is out of memory. */
 Page *page_create(Memory *mem, uint32_t address);
-void page_create_shadow(const Memory *mem, Page *page, uint32_t address);
+void page_create_shadow(Memory *mem, Page *page, uint32_t address);
+
+/* False if the page exists already, or cannot be lent. */
+bool page_lend(Memory *mem, uint32_t address, const uint8_t *bytes);
 
 /* Like touch_page, for a page that is about to change: history gets to see it first. */
 Page *page_to_change(Memory *mem, uint32_t address);
@@ -95,7 +99,7 @@ static inline Page *touch_page(Memory *mem, uint32_t address)
     return page;
 }
 
-static inline uint8_t *shadow_of(const Memory *mem, Page *page, uint32_t address)
+static inline uint8_t *shadow_of(Memory *mem, Page *page, uint32_t address)
 {
     if (!page->shadow)
         page_create_shadow(mem, page, address);

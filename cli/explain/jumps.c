@@ -88,9 +88,11 @@ static void explain_not_code(Report *r)
             r, "library calls change r0-r3 and r12: keep the address in one of r4-r11, or push it");
     else if (returning && !call_stack_depth(&r->m->calls))
         report_hint(r,
-                    "nothing called %s, so it cannot return: end it with an exit call, name it "
+                    "nothing called %s, so it cannot return: end it with an exit call, %s "
                     "main, or add the file that has main",
-                    r->routine.text);
+                    r->routine.text,
+                    symbol_named(r->image, r->routine.text) ? "name it"
+                                                            : "label its first instruction");
     else if (returning)
         report_hint(r,
                     "the return address was lost: look for a write past the end of a local array");

@@ -1,6 +1,7 @@
 #include "cli/explain/names.h"
 
 #include <inttypes.h>
+#include <libiberty/demangle.h>
 
 /* Most programs lie above this, and most numbers that people count with below it. */
 enum { SMALLEST_LIKELY_ADDRESS = 0x8000, LARGEST_DECIMAL = 99999999 };
@@ -62,13 +63,25 @@ Phrase name_of_double(uint64_t bits)
     return phrase("0x%016" PRIx64 " (%.15g)", bits, number);
 }
 
+Phrase name_of_symbol(const char *name)
+{
+    char *demangled = cplus_demangle_v3(name, DMGL_NO_OPTS);
+    Phrase result;
+    g_strlcpy(result.text, demangled ? demangled : name, sizeof result.text);
+    free(demangled);
+    return result;
+}
+
 Phrase name_of_routine(Image *image, uint32_t address)
 {
     const Symbol *routine = symbol_routine_at(image, address & ~1u);
     if (!routine)
         return phrase("0x%08x", address & ~1u);
+    /* An entry with no label has this name for GDB's sake, but the user never wrote it. */
+    if (g_str_equal(routine->name, "_start") && !symbol_named(image, "_start"))
+        return phrase("the program");
     g_autofree char *name = symbol_behind_veneer(routine->name);
-    return phrase("%s", name);
+    return name_of_symbol(name);
 }
 
 Phrase name_of_address(Image *image, uint32_t address)
@@ -77,7 +90,8 @@ Phrase name_of_address(Image *image, uint32_t address)
     if (!symbol)
         return (Phrase){""};
     uint32_t offset = (symbol->thumb ? address & ~1u : address) - symbol->address;
-    return offset ? phrase("%s+%u", symbol->name, offset) : phrase("%s", symbol->name);
+    Phrase name = name_of_symbol(symbol->name);
+    return offset ? phrase("%s+%u", name.text, offset) : name;
 }
 
 bool users_line(Image *image, uint32_t address, SourceLine *line)
@@ -107,7 +121,7 @@ Phrase name_of_value(Image *image, uint32_t value)
 {
     const Symbol *symbol = label_pointed_to(image, value);
     if (symbol && symbol->address == (symbol->thumb ? value & ~1u : value))
-        return phrase("%s", symbol->name);
+        return name_of_symbol(symbol->name);
     bool small = (int32_t)value >= -LARGEST_DECIMAL && (int32_t)value <= LARGEST_DECIMAL;
     Phrase number = small ? phrase("%d", (int32_t)value) : phrase("0x%08x", value);
     return symbol ? phrase("%s (%s)", number.text, name_of_address(image, value).text) : number;

@@ -29,6 +29,9 @@ Phrase name_of_flags(const Cpu *cpu);
 Phrase name_of_single(uint32_t bits);
 Phrase name_of_double(uint64_t bits);
 
+/* "Stack::push" for a mangled C++ name; any other as it is. */
+Phrase name_of_symbol(const char *name);
+
 /* The routine that holds an instruction, or else its address. */
 Phrase name_of_routine(Image *image, uint32_t address);
 

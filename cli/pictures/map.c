@@ -162,7 +162,7 @@ static void add_labels(Text *out, Image *image, const Section *section, Labels *
             continue;
         }
         add_row(out, label->address, offset_in(section, label->address).text, label->size, "");
-        text_add(out, "    %s", label->name);
+        text_add(out, "    %s", name_of_symbol(label->name).text);
         SourceLine line;
         if (label->users && line_of_symbol(image, label, &line))
             text_add_styled(out, STYLE_DIM, " (%s:%u)", line.file, line.number);

@@ -44,6 +44,7 @@ Result clock_sleep(Host *host, uint32_t seconds, uint32_t nanoseconds)
     }
     if (!output_settle_console(host) || !output_settle_files(host))
         return STOPPED;
+    host_prepare_to_wait(host);
     if (nanosleep(&(struct timespec){seconds, nanoseconds}, NULL) == 0)
         return 0;
     machine_stop(host->m, (Stop){.reason = STOP_INTERRUPTED});

@@ -29,6 +29,12 @@ static ssize_t write_output(void *context G_GNUC_UNUSED, int stream, const void 
     return count;
 }
 
+bool console_has_input(const Console *console)
+{
+    struct pollfd input = {.fd = GPOINTER_TO_INT(console->context), .events = POLLIN};
+    return console->read == read_input && poll(&input, 1, 0) > 0;
+}
+
 Console console_of_process(int input)
 {
     return (Console){.read = read_input,

@@ -16,6 +16,9 @@ typedef struct Console {
     bool interactive; /* someone is watching, so output is not held back */
 } Console;
 
+/* Whether reading is sure not to wait, which only console_of_process can be. */
+bool console_has_input(const Console *console);
+
 /* This process's own stdout and stderr, and input from this descriptor. */
 Console console_of_process(int input);
 

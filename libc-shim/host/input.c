@@ -20,6 +20,8 @@ static ssize_t read_source(Host *host, const File *file, char *buffer, size_t si
         host->work += COST_SYSTEM_CALL + size / BYTES_PER_COST;
         return read(file->descriptor, buffer, size);
     case FILE_CONSOLE:
+        if (host->m->memory.lent.count && !console_has_input(console))
+            host_prepare_to_wait(host);
         return console->read(console->context, buffer, size);
     case FILE_ZEROS:
         memset(buffer, 0, size);

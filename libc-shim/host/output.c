@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@ static int drain(Host *host, Pending *pending)
     GString *bytes = pending->bytes;
     size_t done = 0;
     int failure = pending->failure;
+    if (host->console_bytes > PIPE_BUF && bytes->len)
+        host_prepare_to_wait(host);
     while (done < bytes->len && !failure) {
         const char *rest = bytes->str + done;
         ssize_t count =

@@ -76,6 +76,12 @@ Result host_explain(Host *host, const char *hint, const char *format, ...) G_GNU
 Result host_exit(Host *host, uint32_t status);
 Result host_signal(Host *host, unsigned signal);
 
+/* Comes before anything that may take long. The program's file could be overwritten meanwhile. */
+static inline void host_prepare_to_wait(Host *host)
+{
+    machine_end_loans(host->m);
+}
+
 /* Stops because one call has passed HOST_TEXT_LIMIT. */
 Result host_text_limit(Host *host);
 

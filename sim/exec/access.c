@@ -3,6 +3,7 @@
 #include "sim/checks/checks.h"
 #include "sim/checks/return.h"
 #include "sim/checks/stack_slots.h"
+#include "sim/compiler.h"
 #include "sim/exec/step.h"
 #include "sim/exec/units.h"
 
@@ -64,9 +65,14 @@ bool access_permitted(Machine *m, uint32_t address, uint32_t size, Access access
     return true;
 }
 
+static bool is_aligned(uint32_t address, Alignment alignment)
+{
+    return alignment.bytes <= 1 || (address & (alignment.bytes - 1u)) == 0;
+}
+
 static bool aligned(Machine *m, uint32_t address, uint32_t size, Access access, Alignment alignment)
 {
-    if (alignment.bytes <= 1 || (address & (alignment.bytes - 1u)) == 0)
+    if (is_aligned(address, alignment))
         return true;
     if (!alignment.always && m->config.unaligned_library && !step_is_hand(m))
         return true;
@@ -79,45 +85,86 @@ static bool aligned(Machine *m, uint32_t address, uint32_t size, Access access, 
     return alignment.always ? machine_stop(m, stop) : check_report(m, stop);
 }
 
+static void note_access(Step *state, uint32_t address, uint32_t size, Access access,
+                        ShadowSummary shadow)
+{
+    state->shadow = shadow;
+    state->access = access;
+    state->address = address;
+    state->size = size;
+}
+
 static bool begin(Machine *m, uint32_t address, uint32_t size, Access access, Alignment alignment)
 {
-    Step *state = m->step;
+    ShadowSummary shadow;
     if (!aligned(m, address, size, access, alignment) ||
-        !access_permitted(m, address, size, access, &state->shadow))
+        !access_permitted(m, address, size, access, &shadow))
         return false;
-    if (state->shadow.any & SHADOW_WATCHED) {
+    if (shadow.any & SHADOW_WATCHED) {
         Stop hit;
         if (watchpoint_hit(m, address, size, access, &hit))
             return machine_stop(m, hit);
     }
-    state->access = access;
-    state->address = address;
-    state->size = size;
+    note_access(m->step, address, size, access, shadow);
     return true;
+}
+
+/* Most accesses are aligned, and meet nothing in the shadow. These give their bytes, or NULL. */
+
+static const uint8_t *plainly_readable(const Machine *m, uint32_t address, uint32_t size)
+{
+    const uint8_t *bytes = mem_plain_bytes(&m->memory, address, size, SHADOW_READ,
+                                           SHADOW_UNSET | SHADOW_WATCHED | SHADOW_POISON);
+    /* Once the fast path is in use, the long way round must fill in the shadow for it. */
+    return bytes || m->cache ? bytes : mem_lent_bytes(&m->memory, address, size);
+}
+
+static uint8_t *plainly_writable(const Machine *m, uint32_t address, uint32_t size)
+{
+    return mem_plain_bytes(&m->memory, address, size, SHADOW_WRITE,
+                           SHADOW_HEEDS_WRITES | SHADOW_POISON);
+}
+
+ALWAYS_INLINE void copy(void *to, const void *from, uint32_t size)
+{
+    if (size == sizeof(uint32_t))
+        memcpy(to, from, sizeof(uint32_t));
+    else
+        memcpy(to, from, size);
 }
 
 bool access_load(Machine *m, uint32_t address, void *buffer, uint32_t size, Alignment alignment)
 {
-    if (!begin(m, address, size, ACCESS_READ, alignment))
+    const uint8_t *bytes =
+        is_aligned(address, alignment) ? plainly_readable(m, address, size) : NULL;
+    if (bytes)
+        note_access(m->step, address, size, ACCESS_READ, (ShadowSummary){0});
+    else if (!begin(m, address, size, ACCESS_READ, alignment))
         return false;
     if (step_is_hand(m) && !stack_slots_check_load(m))
         return false;
-    mem_peek(&m->memory, address, buffer, size);
+    if (bytes)
+        copy(buffer, bytes, size);
+    else
+        mem_peek(&m->memory, address, buffer, size);
     return true;
 }
 
 bool access_store(Machine *m, uint32_t address, const void *buffer, uint32_t size,
                   Alignment alignment)
 {
+    uint8_t *bytes = is_aligned(address, alignment) ? plainly_writable(m, address, size) : NULL;
+    if (bytes) {
+        note_access(m->step, address, size, ACCESS_WRITE, (ShadowSummary){0});
+        copy(bytes, buffer, size);
+        return true;
+    }
     if (!begin(m, address, size, ACCESS_WRITE, alignment))
         return false;
     if (m->step->in_place && m->step->shadow.any & SHADOW_DECODED)
         return false;
     if (m->step->shadow.any & SHADOW_LINK)
         return_note_smash(m, address, size);
-    if (mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES))
-        memcpy(mem_in_window(&m->memory, address), buffer, size);
-    else
-        mem_poke(&m->memory, address, buffer, size);
+    mem_poke(&m->memory, address, buffer, size);
     return true;
 }

@@ -115,7 +115,10 @@ static bool is_call(const Machine *m, const Insn *insn, uint32_t target)
 
 static bool check_target(Machine *m, const Insn *insn, uint32_t target)
 {
-    if (m->config.profile == PROFILE_M && !(target & 1) && is_code(m, target | 1))
+    bool lacks_state = m->config.profile == PROFILE_M && !(target & 1);
+    if (!lacks_state && step_recent(m->step, target))
+        return true;
+    if (lacks_state && is_code(m, target | 1))
         return machine_stop(m, (Stop){.reason = STOP_UNSUPPORTED,
                                       .text = "jump to ARM state, which the M profile lacks",
                                       .hint = "put .thumb_func before the label jumped to"});
@@ -134,7 +137,7 @@ static bool check_target(Machine *m, const Insn *insn, uint32_t target)
 static bool stop_at_self_branch(Machine *m, const Insn *insn)
 {
     const Routine *routine = code_routine(&m->config.code, step_address(m));
-    if (step_is_hand(m) && insn->cond == COND_AL)
+    if ((step_is_hand(m) || m->config.unknown_author) && insn->cond == COND_AL)
         return machine_stop(m, (Stop){.reason = STOP_HALT});
     if (routine && routine->role == ROLE_EXIT)
         return machine_stop(m, (Stop){.reason = STOP_EXIT, .value = m->cpu.r[0]});

@@ -17,6 +17,14 @@ typedef struct Fetched {
     uint64_t *stamp;    /* in hand-written code: see checks/trail.h */
 } Fetched;
 
+/* Code that lies in one page and one region and has one owner, so that fetching from it needs no
+ * searches. */
+typedef struct Stretch {
+    uint32_t start, size;
+    PageBytes bytes;
+    const CodeRange *range; /* NULL for the library */
+} Stretch;
+
 /* Whether an address (plus 1 for Thumb) holds instructions. The stack does not count. */
 bool is_code(const Machine *m, uint32_t address);
 
@@ -29,6 +37,12 @@ bool fetch(Machine *m, uint32_t address, uint8_t it, Fetched *fetched);
 
 /* The instruction that ends at an address (plus 1 for Thumb). In compiled Thumb, a guess. */
 bool decode_before(const Machine *m, uint32_t address, Insn *insn);
+
+/* Whether it can stand for the instruction at an address (plus 1 for Thumb). */
+static inline bool fetched_is_at(const Fetched *fetched, uint32_t address)
+{
+    return (fetched->address | fetched->thumb) == address && !fetched->on_stack;
+}
 
 /* The address after it, plus 1 for Thumb. */
 static inline uint32_t fetched_next(const Fetched *fetched)

@@ -7,8 +7,7 @@
 
 static NEVER_INLINE void forget_decoded(Machine *m)
 {
-    for (size_t i = 0; i < RECENT_COUNT; i++)
-        m->step->recent[i].insn.size = 0;
+    step_forget_decoded(m->step);
     cache_flush(m);
     mem_forget_decoded(&m->memory);
 }
@@ -25,6 +24,11 @@ ALWAYS_INLINE void settle(Machine *m)
         forget_decoded(m);
 }
 
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
 static uint64_t left_before_limit(const Machine *m)
 {
     uint64_t limit = m->config.instruction_limit ? m->config.instruction_limit : UINT64_MAX;
@@ -32,18 +36,31 @@ static uint64_t left_before_limit(const Machine *m)
     return used < limit ? limit - used : 0;
 }
 
-ALWAYS_INLINE bool step_within_limits(Machine *m)
+ALWAYS_INLINE bool step_within_limits(Machine *m, uint64_t count)
 {
-    if (left_before_limit(m) == 0)
+    uint64_t allowed = left_before_limit(m);
+    if (allowed == 0)
         return machine_stop(m, (Stop){.reason = STOP_INSTRUCTION_LIMIT});
     Stop *host_access = &m->points.host_access;
     host_access->reason = STOP_NONE;
-    if (!step(m))
+    if (!step(m, least(count, allowed)))
         return false;
     settle(m);
     if (m->memory.exhausted)
         return machine_stop(m, (Stop){.reason = STOP_HOST_ERROR, .text = "out of memory"});
     return host_access->reason == STOP_NONE || machine_stop(m, *host_access);
+}
+
+/* How many instructions to step before thinking of the fast path. Most programs end before
+ * translating any of them would pay, and the more code that one has come back to, the less often
+ * it can have run each part. */
+static uint64_t left_of_warm_up(const Machine *m)
+{
+    enum { LEAST_STEPS = 3000, STEPS_PER_INSTRUCTION = 32 };
+    if (m->cache || m->config.engine == ENGINE_EAGER)
+        return 0;
+    uint64_t end = LEAST_STEPS + STEPS_PER_INSTRUCTION * m->step->recent.used;
+    return end - least(m->progress.instructions, end);
 }
 
 static void begin(Machine *m)
@@ -62,17 +79,21 @@ const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice)
     begin(m);
     uint64_t start = m->progress.instructions;
     for (uint64_t done = 0; done < count && done < slice; done = m->progress.instructions - start) {
-        uint64_t wanted = count - done, allowed = left_before_limit(m);
-        /* It never uses all that it is given, so there is room for one more. */
-        cache_run(m, wanted < allowed ? wanted : allowed, slice - done);
-        settle(m);
-        if (m->progress.instructions - start >= slice)
-            break;
-        if (m->points.breakpoint_count && !m->points.muted && breakpoint_at(m, m->cpu.r[REG_PC])) {
+        uint64_t steps = least(left_of_warm_up(m), least(count, slice) - done);
+        if (steps == 0) {
+            /* It never uses all that it is given, so there is room for one more. */
+            cache_run(m, least(count - done, left_before_limit(m)), slice - done);
+            settle(m);
+            if (m->progress.instructions - start >= slice)
+                break;
+        }
+        bool may_break = m->points.breakpoint_count && !m->points.muted;
+        if (may_break && breakpoint_at(m, m->cpu.r[REG_PC])) {
             machine_stop(m, (Stop){.reason = STOP_BREAKPOINT});
             break;
         }
-        if (!step_within_limits(m))
+        bool heeds_pc = may_break || m->progress.preset.pending;
+        if (!step_within_limits(m, steps && !heeds_pc ? steps : 1))
             break;
     }
     return &m->stop;
@@ -81,6 +102,6 @@ const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice)
 const Stop *machine_step_off(Machine *m)
 {
     begin(m);
-    step_within_limits(m);
+    step_within_limits(m, 1);
     return &m->stop;
 }

@@ -8,7 +8,21 @@
 #include "sim/exec/transfer.h"
 #include "sim/exec/units.h"
 
-static bool execute_transfer(Machine *m, const Insn *insn)
+#include <stdlib.h>
+
+Step *step_create(void)
+{
+    Step *state = malloc(sizeof *state);
+    return state ? memset(state, 0, offsetof(Step, recent.fetched)) : NULL;
+}
+
+void step_forget_decoded(Step *state)
+{
+    state->recent.used = state->recent.next = 0;
+    state->stretch = (Stretch){0};
+}
+
+static NEVER_INLINE bool execute_transfer(Machine *m, const Insn *insn)
 {
     Cpu *cpu = &m->cpu;
     bool multiple = op_unit(insn->op) == UNIT_MULTIPLE;
@@ -38,14 +52,14 @@ static bool execute_transfer(Machine *m, const Insn *insn)
     return true;
 }
 
-static bool refuse_encoding(Machine *m, Reason reason)
+static NEVER_INLINE bool refuse_encoding(Machine *m, Reason reason)
 {
     const Fetched *current = m->step->current;
     return machine_stop(
         m, (Stop){.reason = reason, .value = current->encoding, .size = current->insn.size});
 }
 
-static bool execute_control(Machine *m, const Insn *insn)
+static NEVER_INLINE bool execute_control(Machine *m, const Insn *insn)
 {
     switch (insn->op) {
     case OP_IT: /* takes effect in commit */
@@ -55,6 +69,7 @@ static bool execute_control(Machine *m, const Insn *insn)
     case OP_BKPT:
     case OP_HLT:
         m->cpu.r[REG_PC] = step_address(m);
+        m->step->trapped = true;
         if (m->hooks.trap)
             return m->hooks.trap(m->hooks.trap_context, m, insn);
         if (insn->op == OP_BKPT)
@@ -67,7 +82,7 @@ static bool execute_control(Machine *m, const Insn *insn)
     }
 }
 
-bool step_execute(Machine *m, const Insn *insn)
+ALWAYS_INLINE bool execute_in_unit(Machine *m, const Insn *insn)
 {
     switch (op_unit(insn->op)) {
     case UNIT_ALU:
@@ -89,32 +104,67 @@ bool step_execute(Machine *m, const Insn *insn)
     }
 }
 
-static const Fetched *fetch_next(Machine *m)
+bool step_execute(Machine *m, const Insn *insn)
+{
+    return execute_in_unit(m, insn);
+}
+
+static NEVER_INLINE void refuse_fetch(Machine *m)
 {
     const Cpu *cpu = &m->cpu;
     uint32_t pc = cpu->r[REG_PC];
-    Fetched *entry = &m->step->recent[(pc >> 2 ^ pc >> 10 ^ (pc & 2) << 6) % RECENT_COUNT];
-    bool known = entry->insn.size && entry->address == pc && entry->thumb == cpu->thumb &&
-                 entry->it == cpu->it && !entry->on_stack;
-    if (!m->progress.checks.ran_off && (known || fetch(m, pc | cpu->thumb, cpu->it, entry)))
-        return entry;
     if (is_other_state(m, pc | cpu->thumb) && !m->progress.checks.ran_off)
         machine_stop(m, (Stop){.reason = STOP_WRONG_STATE, .address = pc | cpu->thumb});
     else if (fall_off_ends_at(m, pc))
         fall_off_report(m, pc);
     else
         machine_stop(m, (Stop){.reason = STOP_NOT_CODE, .address = pc});
-    return NULL;
 }
 
-static bool execute(Machine *m, const Fetched *fetched)
+static NEVER_INLINE const Fetched *fetch_and_keep(Machine *m, uint32_t address)
+{
+    Recent *recent = &m->step->recent;
+    size_t index = recent->next;
+    Fetched *fetched = &recent->fetched[index];
+    if (!fetch(m, address, m->cpu.it, fetched)) {
+        step_forget_decoded(m->step); /* the entry that it was to replace is spoilt */
+        return NULL;
+    }
+    uint16_t *place = &recent->places[recent_key(address)];
+    uint16_t seen_once = (uint16_t)(address / (4 * RECENT_KEYS) | SEEN_ONCE);
+    if (*place != seen_once) {
+        *place = seen_once;
+        return fetched;
+    }
+    *place = index + 1;
+    recent->next = (index + 1) % RECENT_COUNT;
+    recent->used += recent->used == index;
+    return fetched;
+}
+
+ALWAYS_INLINE const Fetched *fetch_next(Machine *m)
+{
+    if (UNLIKELY(m->progress.checks.ran_off))
+        return NULL;
+    Recent *recent = &m->step->recent;
+    uint32_t address = m->cpu.r[REG_PC] | m->cpu.thumb;
+    const Fetched *known = &recent->fetched[recent->expected];
+    if (recent->expected >= recent->used || !fetched_is_at(known, address))
+        known = step_recent(m->step, address);
+    if (!known || known->it != m->cpu.it)
+        return fetch_and_keep(m, address);
+    recent->expected = known - recent->fetched + 1;
+    return known;
+}
+
+ALWAYS_INLINE bool execute(Machine *m, const Fetched *fetched)
 {
     if (fetched->writes & 1u << REG_PC)
         return branch_execute(m, &fetched->insn);
-    return step_execute(m, &fetched->insn);
+    return execute_in_unit(m, &fetched->insn);
 }
 
-static bool execute_hand_written(Machine *m, const Fetched *fetched, bool passed)
+static NEVER_INLINE bool execute_hand_written(Machine *m, const Fetched *fetched, bool passed)
 {
     *fetched->stamp = m->progress.instructions + 1;
     if (!unset_check_inputs(m, fetched, passed))
@@ -132,10 +182,11 @@ static bool execute_hand_written(Machine *m, const Fetched *fetched, bool passed
     return true;
 }
 
-static void commit(Machine *m, const Fetched *fetched)
+ALWAYS_INLINE void commit(Machine *m, const Fetched *fetched)
 {
     Cpu *cpu = &m->cpu;
-    branch_commit(m);
+    if (m->step->jump.kind != JUMP_NONE)
+        branch_commit(m);
     cpu->r[REG_PC] = m->step->next & ~1u;
     cpu->thumb = m->step->next & 1;
     cpu->it = fetched->insn.op == OP_IT ? fetched->insn.imm : it_advance(cpu->it);
@@ -143,7 +194,7 @@ static void commit(Machine *m, const Fetched *fetched)
     m->progress.instructions++;
 }
 
-static bool run(Machine *m, const Fetched *fetched, bool passed)
+ALWAYS_INLINE bool run(Machine *m, const Fetched *fetched, bool passed)
 {
     Step *state = m->step;
     state->current = fetched;
@@ -163,7 +214,7 @@ static bool run(Machine *m, const Fetched *fetched, bool passed)
     return done;
 }
 
-static bool run_observed(Machine *m, const Fetched *fetched, bool passed)
+static NEVER_INLINE bool run_observed(Machine *m, const Fetched *fetched, bool passed)
 {
     Cpu before = m->cpu;
     bool done = run(m, fetched, passed);
@@ -177,13 +228,26 @@ static bool run_observed(Machine *m, const Fetched *fetched, bool passed)
     return done;
 }
 
-bool step(Machine *m)
+ALWAYS_INLINE bool step_once(Machine *m)
 {
     const Fetched *fetched = fetch_next(m);
-    if (!fetched)
+    if (!fetched) {
+        refuse_fetch(m);
         return false;
-    bool passed = condition_holds(&m->cpu, fetched->insn.cond);
+    }
+    Condition cond = fetched->insn.cond;
+    bool passed = cond == COND_AL || condition_holds(&m->cpu, cond);
     if (m->hooks.executed && fetched->kind != CODE_LIBRARY)
         return run_observed(m, fetched, passed);
     return run(m, fetched, passed);
+}
+
+bool step(Machine *m, uint64_t count)
+{
+    m->step->trapped = false;
+    do {
+        if (!step_once(m))
+            return false;
+    } while (--count && !m->step->trapped && !m->memory.decoded_changed && !m->memory.exhausted);
+    return true;
 }

@@ -163,7 +163,7 @@ def test_progress_shows_on_a_terminal(folder):
 class Running:
     """A run whose second submission goes on until it is stopped."""
 
-    def __init__(self, folder, *words):
+    def __init__(self, folder, *words, stdout=subprocess.PIPE):
         doubling_suite(folder, [2], "max-instructions = 1e15\n")
         folder.write("slow.s", doubler(SPIN))
         for name in ("first.s", "last.s"):
@@ -174,7 +174,7 @@ class Running:
             [ARMLET, *words],
             cwd=folder.path,
             env={**os.environ, "TMPDIR": str(self.temporary)},
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
@@ -248,9 +248,9 @@ def test_a_worker_that_is_killed_costs_one_submission(folder):
 
 
 def test_a_closed_pipe_ends_the_run(folder):
-    with Running(folder, "grade", *THREE) as run:
-        run.process.stdout.close()
-        run.process.stdout = None
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as closed, Running(folder, "grade", *THREE, stdout=closed) as run:
         status, _, errors = run.finish()
     assert status == 125 and "Broken pipe" in errors
 

@@ -371,3 +371,18 @@ def test_source_text_cannot_drive_the_terminal(folder):
     run = folder.armlet("run", folder.write("p\x1b[2J.s", source))
     assert_says(run, 132, "p\\x1b[2J.s:1: error", "\\x1b]0;title\\x07 \\xff \\u202e café")
     assert "\x1b" not in run.stderr and len(run.stderr) < 1000
+
+
+def test_cpp_names_are_as_the_user_wrote_them(folder):
+    source = """
+        struct Stack { int *top; int pop() { return *top; } };
+        namespace course { int peek(Stack s) { return s.pop(); } }
+        int main() { return course::peek(Stack{}); }
+        """
+    errors = folder.armlet("run", folder.write("p.cpp", source), "--profile").stderr
+    assert "in Stack::pop, called from course::peek (p.cpp:2)" in errors and "_Z" not in errors
+
+
+def test_a_program_with_no_label_is_not_called_start(folder):
+    errors = folder.armlet("run", folder.write("p.s", "mov r0, #1\nbx lr\n")).stderr
+    assert "label its first instruction main" in errors and "_start" not in errors

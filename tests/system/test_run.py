@@ -202,6 +202,31 @@ def test_raw_binary_and_entry(folder):
     assert folder.armlet("run", "--raw", "0x1000", "--entry", "0x1004", "p.bin").returncode == 7
 
 
+def test_a_raw_binary_may_end_at_a_branch_to_itself(folder):
+    run = folder.armlet("run", "--raw", "0x1000", folder.write("p.bin", b"\xfe\xff\xff\xea"))
+    assert run.returncode == 0 and "halts here" in run.stderr
+
+
+@pytest.mark.parametrize(
+    "order", ["main.c twice.s b.c", "main.c -lm b.c twice.s", "main.c b.c -lc twice.s"]
+)
+def test_every_source_of_a_stock_build_is_the_users(folder, order):
+    folder.write(
+        "main.c",
+        """
+        #include <math.h>
+        #include <stdio.h>
+        int twice(int), bump(int);
+        int main(int count) { return printf("%d", twice(bump(cbrt(count)))) < 0; }
+        """,
+    )
+    folder.write("b.c", "int bump(int x) { return x + 1; }")
+    folder.write("twice.s", ".global twice\ntwice: add r0, r0, r0\nbx lr\n")
+    folder.command("arm-none-eabi-gcc", "-g", "--specs=rdimon.specs", *order.split(), "-lm")
+    trace = folder.armlet("run", "a.out", "--trace").stderr
+    assert all(f"{name}:" in trace for name in ("main.c", "b.c", "twice.s"))
+
+
 def test_flags_reach_the_tools(folder):
     folder.write("my headers/two.h", "#define TWO 2\n")
     folder.write("my headers/four.inc", ".equ FOUR, 4\n")

@@ -84,6 +84,30 @@ def test_a_signal_at_any_moment_leaves_nothing(folder, temporary):
             assert process.wait(60) in (128 + signal.SIGTERM, -signal.SIGTERM)
 
 
+@pytest.mark.parametrize(
+    "wait", ["bl getchar", "mov r0, #1; bl sleep", "ldr r0, =1 << 28; bl spin"]
+)
+def test_the_program_outlasts_its_file(folder, wait):
+    source = f"""
+        main:  mov r0, #2; adr r1, main; mov r2, #1; bl write
+               {wait}
+               ldr r0, =far; ldr r0, [r0]; bl exit
+        spin:  subs r0, r0, #1; bne spin; bx lr
+        .data
+               .space 20000
+        far:   .word 42
+               .space 20000
+        """
+    folder.armlet("build", folder.write("p.s", source), "-o", "p")
+    streams = dict.fromkeys(["stdin", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([ARMLET, "run", "p"], cwd=folder.path, **streams) as process:
+        process.stderr.read(1)
+        if "spin" not in wait:
+            wait_until(lambda: is_asleep(process))
+        os.truncate(folder.path / "p", 0)
+    assert process.returncode == 42
+
+
 def test_a_closed_pipe_ends_the_program(folder, temporary):
     with started(folder, FLOOD) as process:
         process.stdout.close()

@@ -373,6 +373,23 @@ START_TEST(a_store_replaces_the_next_instruction)
 }
 END_TEST
 
+/* The branch that skips `mov lr, pc` leaves lr as that would, so the next one becomes a call. */
+START_TEST(a_jump_follows_a_change_to_the_instruction_before_it)
+{
+    uint32_t code[CODE_SIZE / 4] = {branch_by(2), always(NOP), branch_by(2), always(NOP),
+                                    branch_by(-4)};
+    Pair pair = pair_create(0, code);
+    pair_run(&pair, 3000);
+    for (int i = STEPPED; i <= FAST; i++) {
+        mem_poke(&pair.machines[i]->memory, CODE + 4, &(uint32_t){0xe1a0e00f}, 4);
+        pair.machines[i]->cpu.r[REG_LR] = CODE + 12;
+    }
+    pair_run(&pair, 3000);
+    ck_assert_uint_eq(call_stack_depth(&pair.machines[FAST]->calls), 1000);
+    pair_destroy(&pair);
+}
+END_TEST
+
 START_TEST(a_preset_applies_again_after_going_back)
 {
     uint32_t code[CODE_SIZE / 4] = {always(NOP), always(ADD_R1_R0), branch_by(-2)};
@@ -398,5 +415,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, random_programs_run_alike, 0, seeds ? atoi(seeds) : EVERY_MIX);
     tcase_add_test(tests, counts_are_exact_among_nops);
     tcase_add_test(tests, a_store_replaces_the_next_instruction);
+    tcase_add_test(tests, a_jump_follows_a_change_to_the_instruction_before_it);
     tcase_add_test(tests, a_preset_applies_again_after_going_back);
 }

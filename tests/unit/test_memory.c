@@ -225,6 +225,59 @@ START_TEST(regions_split_and_merge_like_a_map_of_bytes)
     mem_release(mem);
 }
 
+/* Four pages of which the first and last are partly filled, and byte n holds n / 256 + 1. */
+static uint32_t lend(int place, uint8_t *bytes)
+{
+    uint32_t base = start(place);
+    for (uint32_t i = 0; i < 4 * PAGE; i++)
+        bytes[i] = i / 256 + 1;
+    map(base, 4 * PAGE, RW);
+    mem_lend(mem, base + 1, bytes + 1, 4 * PAGE - 2);
+    return base;
+}
+
+START_TEST(lent_bytes_are_read_but_never_changed)
+{
+    uint8_t bytes[4 * PAGE];
+    uint32_t base = lend(_i, bytes);
+    ck_assert_uint_eq(byte_at(base), 0);
+    ck_assert_uint_eq(byte_at(base + PAGE), 17);
+    mem_poke(mem, base + PAGE, "x", 1);
+    map(base + 2 * PAGE, 1, RW);
+    ck_assert(byte_at(base + PAGE) == 'x' && byte_at(base + PAGE + 1) == 17);
+    ck_assert(byte_at(base + 2 * PAGE) == 0 && byte_at(base + 2 * PAGE + 1) == 33);
+    ck_assert(bytes[PAGE] == 17 && bytes[2 * PAGE] == 33);
+    mem_release(mem);
+}
+
+START_TEST(a_loan_ends_with_a_copy_or_a_change_of_permissions)
+{
+    uint8_t bytes[4 * PAGE];
+    uint32_t base = lend(_i, bytes);
+    ck_assert(mem_protect(mem, base + PAGE, 1, 0));
+    ck_assert_ptr_null(mem_lent_bytes(mem, base + PAGE, 1));
+    mem_end_loans(mem);
+    memset(bytes, 0, sizeof bytes);
+    ck_assert(byte_at(base + PAGE) == 17 && byte_at(base + 2 * PAGE) == 33);
+    mem_release(mem);
+}
+
+START_TEST(code_in_a_lent_page_goes_stale_too)
+{
+    uint8_t bytes[4 * PAGE];
+    uint32_t address = lend(_i, bytes) + PAGE + 256;
+    PageBytes code = mem_open_for_decoding(mem, address);
+    ck_assert_uint_eq(*code.data, 18);
+    if (code.shadow)
+        *code.shadow |= SHADOW_DECODED;
+    mem_poke(mem, address, "x", 1);
+    ck_assert(mem->decoded_changed);
+    mem_forget_decoded(mem);
+    mem_poke(mem, address, "y", 1);
+    ck_assert(!mem->decoded_changed);
+    mem_release(mem);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_vast_mapping_reaches_each_page_that_was_touched);
@@ -235,6 +288,9 @@ void add_tests(TCase *tests)
                           a_large_load_takes_the_permissions_of_the_moment,
                           a_write_sets_a_byte_and_makes_decoded_code_stale,
                           changes_can_be_undone_and_watchpoints_stay,
+                          lent_bytes_are_read_but_never_changed,
+                          a_loan_ends_with_a_copy_or_a_change_of_permissions,
+                          code_in_a_lent_page_goes_stale_too,
                           regions_split_and_merge_like_a_map_of_bytes};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         tcase_add_loop_test(tests, all[i], 0, 2);

@@ -59,7 +59,6 @@ typedef struct PageList {
 
 typedef struct Memory {
     uint32_t window_start, window_size;
-    size_t window_units[3]; /* its size in bytes, halfwords and words */
     uint8_t *window_data, *window_shadow;
     Region *regions; /* sorted and disjoint */
     size_t region_count;

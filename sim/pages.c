@@ -25,8 +25,6 @@ bool mem_init(Memory *mem, uint32_t window_start, uint32_t window_size)
     uint64_t end = ((uint64_t)window_start + window_size + OFFSET_MASK) & ~(uint64_t)OFFSET_MASK;
     *mem = (Memory){.window_start = window_start & ~OFFSET_MASK};
     mem->window_size = (uint32_t)(end - mem->window_start);
-    for (unsigned bits = 0; bits < 3; bits++)
-        mem->window_units[bits] = mem->window_size >> bits;
     uint8_t *arena = mmap(NULL, 2 * window_span(mem), PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED)

@@ -30,9 +30,9 @@ Slot *emit_extension(Emitter *e)
 
 Wish emit_wish(Emitter *e, Form form, Variant variant)
 {
-    /* Long straight code would fill the host's predictors with more copies than they can hold. */
-    return (Wish){form, variant,
-                  .copy = e->block->straight ? 0 : e->m->cache->copies[variant][form]++};
+    /* Each translation of an instruction gets the same copy, so the host learns about it once.
+     * Long straight code would fill its predictors with more copies than they can hold. */
+    return (Wish){form, variant, .copy = e->block->straight ? 0 : e->item->fetched.address / 2};
 }
 
 void emit_advance(Emitter *e)

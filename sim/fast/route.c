@@ -7,7 +7,7 @@ enum {
     /* What one more IT block may add, with its exits and tallies. */
     SPARE_ITEMS = 16,
     /* A loop is repeated until the block is about this long. */
-    UNROLLED_LENGTH = 72,
+    UNROLLED_LENGTH = 40,
     /* Larger switches get a block of their own, so that their tables are not copied. */
     MAX_COPIED_CASES = 16,
 };
@@ -278,12 +278,12 @@ static bool is_long_enough(Route *route)
         return true;
     if (block->scout)
         return entry->slot;
-    if (closes_loop(route) || (route->jumped && route->chance < 0.05F) || is_large_switch(route))
+    if (closes_loop(route) || (route->jumped && route->chance < 0.15F) || is_large_switch(route))
         return true;
     if (entry->slot && entry->scout)
         restart_scout(route->m, entry);
     return entry->slot && !entry->scout &&
-           (block->count >= UNROLLED_LENGTH / 2 || route->chance < 0.3F);
+           (block->count >= UNROLLED_LENGTH || route->chance < 0.5F);
 }
 
 bool route_has_arrived(Route *route)

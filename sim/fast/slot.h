@@ -86,7 +86,6 @@ typedef struct Cache {
     const Slot *paused;    /* where the handlers ended, if they could have gone on */
     uint32_t *breakpoints; /* those that the blocks were made around */
     size_t breakpoint_count;
-    uint8_t copies[16][16]; /* for each variant and form, which copy of a handler to use next */
     uint8_t heat[HEAT_COUNTERS]; /* by address: how often step() has come there */
     Tally tallies[TALLY_COUNT];
 } Cache;

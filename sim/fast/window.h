@@ -16,24 +16,10 @@ ALWAYS_INLINE uint32_t window_offset(const Machine *m, uint32_t address)
     return address - m->memory.window_start;
 }
 
-/* The offset in bytes, halfwords or words. If it is not a whole number of them, the rest ends up in
- * the top bits, so that one comparison tests both alignment and bounds. */
-ALWAYS_INLINE size_t window_unit(uint32_t offset, unsigned alignment_bits)
-{
-    return rotate_right(offset, alignment_bits);
-}
-
 /* An access may run up to a page past the window, where the shadow is all zeros. */
-ALWAYS_INLINE bool unit_in_window(const Machine *m, size_t unit, unsigned alignment_bits)
-{
-    return LIKELY(unit < m->memory.window_units[alignment_bits]);
-}
-
 ALWAYS_INLINE bool in_window(const Machine *m, uint32_t offset, unsigned must_be_zero)
 {
-    if (__builtin_constant_p(must_be_zero) && must_be_zero == 3)
-        return unit_in_window(m, window_unit(offset, 2), 2);
-    return unit_in_window(m, offset, 0) && LIKELY(!(offset & must_be_zero));
+    return LIKELY(!(offset & must_be_zero)) && LIKELY(offset < m->memory.window_size);
 }
 
 /* Whether each of 1, 2, 4 or 8 shadow bytes is `wanted`, once the `ignored` bits are set aside. */
@@ -70,20 +56,23 @@ ALWAYS_INLINE bool words_are_ordinary(const uint8_t *shadow, uint32_t size, bool
     return true;
 }
 
-/* For any access that has failed the test: runs it in place, or leaves. */
+/* For an access that has failed the test. If it was only unaligned, and that is allowed, it is
+ * tried again with a handler that does not mind. Otherwise it is run in place, or leaves. */
 Handler access_missed;
-
-/* For one that is unaligned or outside the window. If unaligned accesses are allowed, it is tried
- * again with a handler that does not mind them. */
-Handler address_missed;
 
 /* The first store to a stack slot or a heap block needs only its shadow changed, and is then tried
  * again. */
+typedef int64_t StoreMissed(STATE_PARAMETERS, size_t offset);
+StoreMissed byte_store_missed, word_store_missed;
 int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size);
 
-ALWAYS_INLINE int64_t missed(STATE_PARAMETERS, uint32_t offset, uint32_t size, bool store)
+ALWAYS_INLINE int64_t missed(STATE_PARAMETERS, size_t offset, uint32_t size, bool store)
 {
-    return store ? store_missed(STATE, (uint64_t)size << 32 | offset) : access_missed(STATE);
+    if (!store)
+        return access_missed(STATE);
+    if (__builtin_constant_p(size) && (size == 1 || size == 4))
+        return size == 1 ? byte_store_missed(STATE, offset) : word_store_missed(STATE, offset);
+    return store_missed(STATE, (uint64_t)size << 32 | offset);
 }
 
 #endif

@@ -18,7 +18,8 @@ typedef enum Shift { SHIFT_LSL, SHIFT_LSR, SHIFT_ASR, SHIFT_ROR, SHIFT_RRX } Shi
 
 static inline uint32_t rotate_right(uint32_t value, unsigned amount)
 {
-    return value >> (amount & 31) | value << (-amount & 31);
+    amount &= 31;
+    return value >> amount | value << (-amount & 31);
 }
 
 /* rd, rn, rm and ra name core registers only, and are REG_NONE where unused. Where the manual

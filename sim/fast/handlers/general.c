@@ -74,43 +74,58 @@ int64_t execute_in_place(STATE_PARAMETERS)
     return leave(STATE);
 }
 
+/* Apart from its caller, because a handler with a local variable in memory could not make a tail
+ * call. */
+static NEVER_INLINE Handler *tolerant_handler(const Machine *m, const Fetched *fetched)
+{
+    const Insn *insn = &fetched->insn;
+    if (!m->config.unaligned_library || op_unit(insn->op) != UNIT_TRANSFER || insn->writeback ||
+        (insn->subtract && insn->operand != OPERAND_IMM) ||
+        transfer_single(&m->cpu, *insn).address % transfer_size(insn->op) == 0)
+        return NULL;
+    return kinds_find(op_stores(insn->op) ? store_kinds : load_kinds, insn, form_of(insn),
+                      VARIANT_UNALIGNED);
+}
+
 /* In hand-written code the checks have a say. */
 int64_t access_missed(STATE_PARAMETERS)
 {
     const SlotInfo *info = slot_info(m, slot);
-    return info->fetched.kind == CODE_HAND || info->vouches ? leave(STATE)
-                                                            : execute_in_place(STATE);
+    if (info->fetched.kind == CODE_HAND)
+        return leave(STATE);
+    Handler *tolerant = tolerant_handler(m, &info->fetched);
+    if (tolerant && tolerant != slot->run) {
+        writable_slot(m, slot)->run = tolerant;
+        return dispatch(STATE);
+    }
+    return info->vouches ? leave(STATE) : execute_in_place(STATE);
 }
 
-int64_t address_missed(STATE_PARAMETERS)
+ALWAYS_INLINE int64_t give_values(STATE_PARAMETERS, uint32_t offset, uint32_t size, uint32_t step)
 {
-    const Fetched *fetched = &slot_info(m, slot)->fetched;
-    const Insn *insn = &fetched->insn;
-    if (!m->config.unaligned_library || fetched->kind == CODE_HAND || insn->writeback ||
-        (insn->subtract && insn->operand != OPERAND_IMM))
-        return access_missed(STATE);
-    Handler *tolerant = kinds_find(op_stores(insn->op) ? store_kinds : load_kinds, insn,
-                                   form_of(insn), VARIANT_UNALIGNED);
-    if (!tolerant || tolerant == slot->run)
-        return access_missed(STATE);
-    writable_slot(m, slot)->run = tolerant;
+    static const uint32_t ordinary = (uint32_t)EACH_BYTE(ORDINARY);
+    for (uint32_t i = 0; i < size; i += step)
+        if (!shadow_is(shadow + offset + i, step, ORDINARY, SHADOW_UNSET))
+            return access_missed(STATE);
+    for (uint32_t i = 0; i < size; i += step)
+        memcpy(shadow + offset + i, &ordinary, step);
     return dispatch(STATE);
 }
 
 int64_t store_missed(STATE_PARAMETERS, uint64_t offset_and_size)
 {
-    uint8_t *bytes = shadow + (uint32_t)offset_and_size;
-    uint32_t size = offset_and_size >> 32;
-    if (size == 4 && shadow_is(bytes, 4, ORDINARY, SHADOW_UNSET)) {
-        put_word(bytes, (uint32_t)EACH_BYTE(ORDINARY));
-        return dispatch(STATE);
-    }
-    for (uint32_t i = 0; i < size; i++)
-        if (!shadow_is(bytes + i, 1, ORDINARY, SHADOW_UNSET))
-            return access_missed(STATE);
-    for (uint32_t i = 0; i < size; i++)
-        bytes[i] = ORDINARY;
-    return dispatch(STATE);
+    uint32_t offset = (uint32_t)offset_and_size, size = offset_and_size >> 32;
+    return size % 4 ? give_values(STATE, offset, size, 1) : give_values(STATE, offset, size, 4);
+}
+
+int64_t byte_store_missed(STATE_PARAMETERS, size_t offset)
+{
+    return give_values(STATE, offset, 1, 1);
+}
+
+int64_t word_store_missed(STATE_PARAMETERS, size_t offset)
+{
+    return give_values(STATE, offset, 4, 4);
 }
 
 ALWAYS_INLINE int64_t test_words(STATE_PARAMETERS, bool store)

@@ -12,22 +12,17 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     bool store = op_stores(insn.op);
     /* The translator has already taken the window's start off a plain offset. */
     bool biased = insn.operand == OPERAND_IMM && !insn.writeback;
-    uint32_t offset = biased ? transfer.address : window_offset(m, transfer.address);
-    unsigned alignment_bits = variant == VARIANT_UNALIGNED || variant == VARIANT_KNOWN ? 0
-                              : transfer.size < 4 ? transfer.size / 2
-                                                  : 2;
-    size_t unit = window_unit(offset, alignment_bits), at = unit << alignment_bits;
-
-    bool known = variant == VARIANT_KNOWN;
-    if (!known && !unit_in_window(m, unit, alignment_bits))
-        return address_missed(STATE);
-    if (!known && !is_ordinary(shadow + at, transfer.size, store))
-        return missed(STATE, at, transfer.size, store);
+    size_t offset = biased ? transfer.address : window_offset(m, transfer.address);
+    uint32_t must_be_zero = variant == VARIANT_UNALIGNED ? 0 : (transfer.size - 1) & 3;
+    if (variant != VARIANT_KNOWN && !in_window(m, offset, must_be_zero))
+        return access_missed(STATE);
+    if (variant != VARIANT_KNOWN && !is_ordinary(shadow + offset, transfer.size, store))
+        return missed(STATE, offset, transfer.size, store);
     if (store)
-        transfer_store(cpu, insn, data + at);
+        transfer_store(cpu, insn, data + offset);
     transfer_write_back(cpu, insn, transfer);
     if (!store)
-        transfer_load(cpu, insn, data + at);
+        transfer_load(cpu, insn, data + offset);
     return dispatch(STATE_AT(slot + 1));
 }
 

@@ -43,10 +43,7 @@ static bool apply(Machine *m, const Effect *effect)
     case EFFECT_UNMAP:
         return mem_unmap(mem, effect->address, effect->size);
     case EFFECT_MARK:
-        if (mem_extent(mem, effect->address, effect->size, 0) < effect->size)
-            return false;
-        mem_mark(mem, effect->address, effect->size, effect->set, effect->clear);
-        return true;
+        return mem_mark_mapped(mem, effect->address, effect->size, effect->set, effect->clear);
     default:
         m->progress.charged += effect->size;
         return true;

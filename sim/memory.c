@@ -157,13 +157,30 @@ static NEVER_INLINE void mark_pages(Memory *mem, uint32_t address, uint32_t size
     }
 }
 
+ALWAYS_INLINE bool mark_plainly(Memory *mem, uint32_t address, uint32_t size, unsigned set,
+                                unsigned clear)
+{
+    if ((set | clear) & ~STATE_BITS ||
+        !mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
+        return false;
+    edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
+    return true;
+}
+
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
 {
-    if (!((set | clear) & ~STATE_BITS) &&
-        mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
-        edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);
-    else
+    if (!mark_plainly(mem, address, size, set, clear))
         mark_pages(mem, address, size, set, clear);
+}
+
+bool mem_mark_mapped(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear)
+{
+    if (mark_plainly(mem, address, size, set, clear))
+        return true;
+    if (mem_extent(mem, address, size, 0) < size)
+        return false;
+    mark_pages(mem, address, size, set, clear);
+    return true;
 }
 
 void mem_forget_decoded(Memory *mem)

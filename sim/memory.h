@@ -141,6 +141,8 @@ typedef struct ShadowSummary {
 
 ShadowSummary mem_shadow(Memory *mem, uint32_t address, uint32_t size);
 void mem_mark(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear);
+/* The same, but false with nothing done unless the whole range is mapped. */
+bool mem_mark_mapped(Memory *mem, uint32_t address, uint32_t size, unsigned set, unsigned clear);
 
 /* Whether mem_mark has left any of these bits in a range. Unlike mem_shadow, it fills nothing in.
  */

@@ -14,11 +14,11 @@ enum {
 static uint32_t users_call(const Machine *m)
 {
     enum { LIBRARY_DEPTH = 64 };
-    if (code_is_users(&m->config.code, m->cpu.r[REG_PC]))
-        return m->cpu.r[REG_PC];
     const Frame *frame = check_library_call(m);
     if (frame)
         return frame_call(frame);
+    if (code_is_users(&m->config.code, m->cpu.r[REG_PC]))
+        return m->cpu.r[REG_PC];
     frame = m->calls.top;
     for (int i = 0; i < LIBRARY_DEPTH && frame > m->calls.frames; i++, frame--)
         if (code_is_users(&m->config.code, frame_call(frame)))
@@ -57,7 +57,7 @@ static Result allocate(Host *host, uint32_t size, uint64_t capacity, uint32_t al
                     .state = CHUNK_LIVE,
                     .block_size = size,
                     .allocated_at = users_call(host->m)};
-    chunk_write(host, chunk);
+    chunk_write(host, &chunk);
     if (chunk.size <= MEM_PAGE_SIZE) {
         arena_mark(host, chunk.address, chunk.size, SHADOW_POISON);
     } else {
@@ -120,14 +120,14 @@ static Result refuse(Host *host, const char *function, uint32_t block)
     return host_stop(host, STOP_ABORT, finding.hint, "%s", finding.text);
 }
 
-static Result release(Host *host, Chunk chunk)
+static Result release(Host *host, Chunk *chunk)
 {
     host->work += COST_ALLOCATION;
-    chunk.state = CHUNK_FREED;
-    chunk.freed_at = users_call(host->m);
+    chunk->state = CHUNK_FREED;
+    chunk->freed_at = users_call(host->m);
     if (arena_give_back(host, chunk) == STOPPED)
         return STOPPED;
-    arena_mark(host, chunk_block(&chunk), MIN(chunk.block_size, MARKED), SHADOW_POISON);
+    arena_mark(host, chunk_block(chunk), MIN(chunk->block_size, MARKED), SHADOW_POISON);
     return 0;
 }
 
@@ -136,7 +136,7 @@ Result heap_free(Host *host, uint32_t block)
     Chunk chunk;
     if (!block)
         return 0;
-    return is_live(host, block, &chunk) ? release(host, chunk) : refuse(host, "free", block);
+    return is_live(host, block, &chunk) ? release(host, &chunk) : refuse(host, "free", block);
 }
 
 Result heap_free_all(Host *host)
@@ -145,7 +145,7 @@ Result heap_free_all(Host *host)
     if (!ledger_read(host, &ledger))
         return 0;
     for (Chunk chunk = {0}; chunk_next(host, &ledger, &chunk); host->work += COST_TRAP)
-        if (chunk.state == CHUNK_LIVE && release(host, chunk) == STOPPED)
+        if (chunk.state == CHUNK_LIVE && release(host, &chunk) == STOPPED)
             return STOPPED;
     return 0;
 }
@@ -184,7 +184,7 @@ static Result grow_in_place(Host *host, Chunk chunk, uint32_t size)
     uint32_t old_size = chunk.block_size;
     chunk.block_size = size;
     chunk.allocated_at = users_call(host->m);
-    chunk_write(host, chunk);
+    chunk_write(host, &chunk);
     arena_mark(host, chunk_block(&chunk) + old_size, size - old_size, SHADOW_UNSET);
     uint32_t end = chunk_block(&chunk) + size;
     arena_mark(host, end, MIN(chunk.address + chunk.size - end, CHUNK_HEADER), SHADOW_POISON);
@@ -199,7 +199,7 @@ Result heap_reallocate(Host *host, uint32_t block, uint32_t size)
     if (!is_live(host, block, &chunk))
         return refuse(host, "realloc", block);
     if (!size)
-        return release(host, chunk);
+        return release(host, &chunk);
     if (size > ALWAYS_MOVED && size >= chunk.block_size &&
         (uint64_t)CHUNK_HEADER + size + MARGIN <= chunk.size)
         return grow_in_place(host, chunk, size);
@@ -212,7 +212,7 @@ Result heap_reallocate(Host *host, uint32_t block, uint32_t size)
         return moved;
     if (!copy_block(host, moved, block, MIN(size, chunk.block_size)))
         return STOPPED;
-    return release(host, chunk) == STOPPED ? STOPPED : moved;
+    return release(host, &chunk) == STOPPED ? STOPPED : moved;
 }
 
 Result heap_block_size(Host *host, uint32_t block)

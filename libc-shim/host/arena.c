@@ -58,7 +58,7 @@ static void write_filler(Host *host, uint32_t start, uint32_t end, ChunkState st
 {
     if (end > start)
         chunk_write(host,
-                    (Chunk){.address = start, .size = end - start, .state = state, .next = next});
+                    &(Chunk){.address = start, .size = end - start, .state = state, .next = next});
 }
 
 /* What is left of the old room stays unused until a sweep. */
@@ -193,29 +193,29 @@ Result arena_take(Host *host, uint64_t size, uint32_t alignment, Chunk *chunk)
         return 0;
     Result found = find_room(host, &ledger, size, MAX(alignment, CHUNK_ALIGNMENT), chunk);
     if (found != STOPPED)
-        ledger_write(host, ledger);
+        ledger_write(host, &ledger);
     return found;
 }
 
-Result arena_give_back(Host *host, Chunk chunk)
+Result arena_give_back(Host *host, const Chunk *chunk)
 {
     Ledger ledger;
-    uint64_t size = chunk.size;
+    uint64_t size = chunk->size;
     unsigned rank = size_class(&size);
     Queue queue = rank == NO_CLASS ? (Queue){0} : queue_read(host, rank);
     Chunk last;
     if (!ledger_read(host, &ledger) || (queue.count && !chunk_read(host, queue.last, &last)))
         return arena_stop_damaged(host);
     if (queue.count) {
-        last.next = chunk.address;
-        chunk_write(host, last);
+        last.next = chunk->address;
+        chunk_write(host, &last);
     }
     if (rank != NO_CLASS)
         queue_write(
             host, rank,
-            (Queue){queue.count ? queue.first : chunk.address, chunk.address, queue.count + 1});
+            (Queue){queue.count ? queue.first : chunk->address, chunk->address, queue.count + 1});
     chunk_write(host, chunk);
-    ledger.freed += chunk.size;
-    ledger_write(host, ledger);
+    ledger.freed += chunk->size;
+    ledger_write(host, &ledger);
     return 0;
 }

@@ -12,7 +12,7 @@
 Result arena_take(Host *host, uint64_t size, uint32_t alignment, Chunk *chunk);
 
 /* Writes the header of a chunk that has been freed. */
-Result arena_give_back(Host *host, Chunk chunk);
+Result arena_give_back(Host *host, const Chunk *chunk);
 
 Result arena_stop_damaged(Host *host);
 

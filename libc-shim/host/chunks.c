@@ -5,68 +5,77 @@
 
 #include <string.h>
 
-/* A checksum of the words after the first, which is never that of zeroed memory. */
-static uint32_t seal_of(const void *record, size_t size)
+/* Records move a word at a time, because the host stalls on a wide load of narrow stores. All of
+ * this is inline, as malloc moves several. */
+
+/* Copies a record, and gives a checksum of the words after the first that is never 0. */
+ALWAYS_INLINE uint32_t copy_words(void *to, const void *from, size_t size)
 {
-    uint32_t seal = 0x68656170;
-    for (size_t offset = sizeof seal; offset < size; offset += sizeof seal) {
+    uint32_t sum = 0x68656170;
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < size; offset += sizeof sum) {
         uint32_t word;
-        memcpy(&word, (const char *)record + offset, sizeof word);
-        seal = (seal << 7 | seal >> 25) + word * 0x9e3779b1;
+        memcpy(&word, (const char *)from + offset, sizeof word);
+        memcpy((char *)to + offset, &word, sizeof word);
+        sum += offset ? rotate_right(word * 0x9e3779b1, offset + offset / 4) : 0;
     }
-    return seal | 1;
+    return sum | 1;
 }
 
-/* These two are inline so that a record is copied by a few moves, as malloc does it many times. */
-
-ALWAYS_INLINE bool peek(const Host *host, uint32_t address, void *record, uint32_t size)
+/* Gives the record's checksum, or 0 if it is not all mapped. */
+ALWAYS_INLINE uint32_t peek(const Host *host, uint32_t address, void *record, uint32_t size)
 {
     const Memory *memory = &host->m->memory;
-    if (!mem_is_plain(memory, address, size, SHADOW_READ, 0))
-        return mem_peek(memory, address, record, size) == size;
-    memcpy(record, mem_in_window(memory, address), size);
-    return true;
+    if (LIKELY(mem_is_plain(memory, address, size, SHADOW_READ, 0)))
+        return copy_words(record, mem_in_window(memory, address), size);
+    Chunk largest;
+    return mem_peek(memory, address, &largest, size) == size ? copy_words(record, &largest, size)
+                                                             : 0;
 }
 
 /* If the program has unmapped its heap, the next read finds that out. */
-ALWAYS_INLINE void poke(Host *host, uint32_t address, const void *record, uint32_t size)
+ALWAYS_INLINE void poke(Host *host, uint32_t address, const void *record, uint32_t size,
+                        bool sealed)
 {
     Machine *m = host->m;
-    if (!m->hooks.effect &&
-        mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES))
-        memcpy(mem_in_window(&m->memory, address), record, size);
-    else
-        guest_apply(
-            m, &(Effect){.kind = EFFECT_WRITE, .address = address, .size = size, .bytes = record});
+    Chunk largest;
+    bool plain = !m->hooks.effect &&
+                 mem_is_plain(&m->memory, address, size, SHADOW_WRITE, SHADOW_HEEDS_WRITES);
+    void *to = plain ? (void *)mem_in_window(&m->memory, address) : &largest;
+    uint32_t seal = copy_words(to, record, size);
+    if (sealed)
+        memcpy(to, &seal, sizeof seal);
+    if (!plain)
+        guest_apply(m,
+                    &(Effect){.kind = EFFECT_WRITE, .address = address, .size = size, .bytes = to});
 }
 
 bool ledger_read(const Host *host, Ledger *ledger)
 {
-    return host->heap && peek(host, host->heap, ledger, sizeof *ledger) &&
-           ledger->seal == seal_of(ledger, sizeof *ledger) && host->heap < ledger->top &&
+    uint32_t seal = host->heap ? peek(host, host->heap, ledger, sizeof *ledger) : 0;
+    return seal && ledger->seal == seal && host->heap < ledger->top &&
            ledger->top <= ledger->limit && ledger->limit <= ledger->end &&
            ledger->end < host->config.heap_end;
 }
 
-void ledger_write(Host *host, Ledger ledger)
+void ledger_write(Host *host, const Ledger *ledger)
 {
-    ledger.seal = seal_of(&ledger, sizeof ledger);
-    poke(host, host->heap, &ledger, sizeof ledger);
+    poke(host, host->heap, ledger, sizeof *ledger, true);
 }
 
 bool chunk_read(const Host *host, uint32_t address, Chunk *chunk)
 {
-    return address > host->heap && address < host->config.heap_end &&
-           peek(host, address, chunk, sizeof *chunk) && chunk->address == address &&
-           chunk->seal == seal_of(chunk, sizeof *chunk) && chunk->size >= CHUNK_HEADER &&
-           chunk->size <= host->config.heap_end - address &&
+    if (address <= host->heap || address >= host->config.heap_end)
+        return false;
+    uint32_t seal = peek(host, address, chunk, sizeof *chunk);
+    return seal && chunk->seal == seal && chunk->address == address &&
+           chunk->size >= CHUNK_HEADER && chunk->size <= host->config.heap_end - address &&
            chunk->block_size <= chunk->size - CHUNK_HEADER;
 }
 
-void chunk_write(Host *host, Chunk chunk)
+void chunk_write(Host *host, const Chunk *chunk)
 {
-    chunk.seal = seal_of(&chunk, sizeof chunk);
-    poke(host, chunk.address, &chunk, sizeof chunk);
+    poke(host, chunk->address, chunk, sizeof *chunk, true);
 }
 
 static uint32_t queue_address(const Host *host, unsigned size_class)
@@ -83,7 +92,7 @@ Queue queue_read(const Host *host, unsigned size_class)
 
 void queue_write(Host *host, unsigned size_class, Queue queue)
 {
-    poke(host, queue_address(host, size_class), &queue, sizeof queue);
+    poke(host, queue_address(host, size_class), &queue, sizeof queue, false);
 }
 
 bool chunk_next(const Host *host, const Ledger *ledger, Chunk *chunk)

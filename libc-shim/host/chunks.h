@@ -56,8 +56,8 @@ bool ledger_read(const Host *host, Ledger *ledger);
 bool chunk_read(const Host *host, uint32_t address, Chunk *chunk);
 Queue queue_read(const Host *host, unsigned size_class);
 
-void ledger_write(Host *host, Ledger ledger);
-void chunk_write(Host *host, Chunk chunk);
+void ledger_write(Host *host, const Ledger *ledger);
+void chunk_write(Host *host, const Chunk *chunk);
 void queue_write(Host *host, unsigned size_class, Queue queue);
 
 /* Steps to the next chunk in the row, or to the first from a zeroed one. False at the end, with

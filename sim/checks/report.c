@@ -62,7 +62,9 @@ const Frame *check_tail_call_of(const Machine *m, const Frame *frame)
 const Frame *check_library_call(const Machine *m)
 {
     const CodeMap *code = &m->config.code;
-    if (code->range_count == 0 || code_is_users(code, step_address(m)))
+    const Fetched *current = m->step->current;
+    if (code->range_count == 0 ||
+        (current ? current->kind != CODE_LIBRARY : code_is_users(code, step_address(m))))
         return NULL;
     const Frame *frame = m->calls.top;
     for (int i = 0; i < MAX_LIBRARY_DEPTH && frame > m->calls.frames; i++, frame--) {

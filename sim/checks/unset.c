@@ -43,7 +43,7 @@ static unsigned first_of(RegisterSet set)
 ALWAYS_INLINE void forget_value(CheckState *state, RegisterSet registers, Origin origin)
 {
     state->unset |= registers;
-    FOR_EACH_REGISTER (reg, registers)
+    FOR_EACH_LISTED (reg, registers & VALUES)
         state->origins[reg] = origin;
     if (registers & SET_FLAGS)
         state->origins[STOP_REG_FLAGS] = origin;

@@ -19,8 +19,8 @@ typedef struct Executed Executed;
 
 typedef struct Hooks {
     /* An SVC, BKPT or HLT, with its number in insn->imm and r[15] at its address. The host acts
-     * through guest.h and on the registers, and returns true to go on to the next instruction.
-     * To stop, it returns machine_stop(...) with the registers unchanged. */
+     * through guest.h and on r0-r14, the flags and TPIDRURO, and returns true to go on to the next
+     * instruction. To stop, it returns machine_stop(...) with the registers unchanged. */
     bool (*trap)(void *context, Machine *m, const Insn *insn);
     void *trap_context;
     /* A check set to warn has fired, for the first time at this place. */

@@ -5,6 +5,7 @@
 enum {
     SHORTEST_INTERVAL = 1 << 21, /* instructions: a few milliseconds of replay */
     BYTES_PER_INSTRUCTION = 2,   /* what can be saved in less time than an instruction takes */
+    INSTRUCTIONS_PER_STORE = 4,
     AGE_PER_GAP = 3,
 };
 
@@ -135,6 +136,16 @@ void checkpoints_take(Checkpoints *checkpoints)
     checkpoints->bytes += snapshot_size(snapshot);
     mem_track_changes(&m->memory);
     thin(checkpoints);
+}
+
+/* A program that scatters its stores can change all its pages again in a short while. */
+void checkpoints_take_before(Checkpoints *checkpoints, uint64_t moment)
+{
+    uint64_t distance = moment - checkpoints->machine->progress.instructions;
+    size_t much = checkpoints->budget / 4;
+    if (checkpoints->count == 0 || latest(checkpoints)->undo.bytes < much ||
+        distance < much / MEM_PAGE_SIZE * INSTRUCTIONS_PER_STORE)
+        checkpoints_take(checkpoints);
 }
 
 bool checkpoints_due(const Checkpoints *checkpoints)

@@ -33,6 +33,9 @@ void checkpoints_release(Checkpoints *checkpoints);
 /* Takes one now. It stands in for any at this moment or later. */
 void checkpoints_take(Checkpoints *checkpoints);
 
+/* Takes one on the way to a moment, unless it would cost too much to be kept. */
+void checkpoints_take_before(Checkpoints *checkpoints, uint64_t moment);
+
 /* Whether enough has run since the last one to pay for another. */
 bool checkpoints_due(const Checkpoints *checkpoints);
 

@@ -125,7 +125,7 @@ bool history_return(History *history, uint64_t moment)
     m->points.muted = true;
     while (moment - now(history) > CLOSE_ENOUGH + 8 * call_stack_depth(&m->calls) &&
            run_until(history, moment - (moment - now(history)) / 8)->reason == STOP_NONE)
-        checkpoints_take(&history->timeline.checkpoints);
+        checkpoints_take_before(&history->timeline.checkpoints, moment);
     run_until(history, moment);
     m->points.muted = false;
     return now(history) == moment;

@@ -5,25 +5,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The array may be twice as long as it need be, and malloc adds a little to each record. */
-enum { ENTRY_OVERHEAD = 2 * sizeof(JournalEntry) + 24 };
-
-bool journal_append(Journal *journal, JournalEntry entry)
+bool journal_make_room(Journal *journal, size_t size)
 {
-    if (journal->count == journal->capacity) {
-        size_t capacity = journal->capacity * 2 + 64;
-        JournalEntry *grown = realloc(journal->entries, capacity * sizeof *grown);
-        if (!grown) {
-            journal->free_record(entry.record);
-            return false;
-        }
-        journal->entries = grown;
-        journal->capacity = capacity;
-    }
-    journal->entries[journal->count++] = entry;
-    journal->next = journal->count;
-    journal->bytes += entry.size + ENTRY_OVERHEAD;
+    size_t capacity = journal->count * 2 + 64, room = (journal->used + size) * 2 + 256;
+    JournalEntry *entries = realloc(journal->entries, capacity * sizeof *entries);
+    if (!entries)
+        return false;
+    journal->entries = entries;
+    journal->capacity = capacity;
+    uint8_t *records = realloc(journal->records, room);
+    if (!records)
+        return false;
+    journal->records = records;
+    journal->room = room;
     return true;
+}
+
+void journal_commit(Journal *journal, uint64_t moment, size_t size, size_t held)
+{
+    journal->used += size;
+    journal->entries[journal->count++] =
+        (JournalEntry){moment, size, journal->dropped + journal->used};
+    journal->next = journal->count;
+    journal->bytes += sizeof(JournalEntry) + size + held;
 }
 
 static bool is_earlier(const void *entry, const void *moment)
@@ -42,35 +46,43 @@ void journal_seek(Journal *journal, uint64_t moment)
     journal->next = first_from(journal, moment);
 }
 
-static void free_entries(Journal *journal, size_t from, size_t to)
+/* Returns the size of their records, which it leaves where they are. */
+static size_t give_up(Journal *journal, size_t from, size_t to)
 {
-    for (size_t i = from; i < to; i++) {
-        journal->free_record(journal->entries[i].record);
-        journal->bytes -= journal->entries[i].size + ENTRY_OVERHEAD;
-    }
+    if (from == to)
+        return 0;
+    const JournalEntry *entries = journal->entries;
+    for (size_t i = from; journal->release && i < to; i++)
+        journal->bytes -= journal->release(journal_record(journal, &entries[i]));
+    size_t size = entries[to - 1].end - entries[from].end + entries[from].size;
+    journal->bytes -= (to - from) * sizeof *entries + size;
+    journal->used -= size;
+    journal->count -= to - from;
+    return size;
 }
 
 void journal_drop_future(Journal *journal)
 {
-    free_entries(journal, journal->next, journal->count);
-    journal->count = journal->next;
+    give_up(journal, journal->next, journal->count);
 }
 
 void journal_drop_before(Journal *journal, uint64_t moment)
 {
-    size_t dropped = first_from(journal, moment);
-    if (dropped > journal->next)
-        dropped = journal->next;
-    if (dropped == 0)
+    size_t count = first_from(journal, moment);
+    if (count > journal->next)
+        count = journal->next;
+    if (count == 0)
         return;
-    free_entries(journal, 0, dropped);
-    journal->count -= dropped;
-    journal->next -= dropped;
-    memmove(journal->entries, journal->entries + dropped, journal->count * sizeof(JournalEntry));
+    size_t size = give_up(journal, 0, count);
+    journal->next -= count;
+    journal->dropped += size;
+    memmove(journal->entries, journal->entries + count, journal->count * sizeof(JournalEntry));
+    memmove(journal->records, journal->records + size, journal->used);
 }
 
 void journal_release(Journal *journal)
 {
-    free_entries(journal, 0, journal->count);
+    give_up(journal, 0, journal->count);
     free(journal->entries);
+    free(journal->records);
 }

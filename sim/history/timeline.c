@@ -1,6 +1,6 @@
 #include "sim/history/timeline.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 /* The machine as a change from outside left it, with each page that may differ. */
 typedef struct Edit {
@@ -8,13 +8,25 @@ typedef struct Edit {
     PageLog pages;
 } Edit;
 
-static void edit_free(void *record)
+static Edit edit_in(const void *record)
 {
-    Edit *edit = record;
-    if (edit->snapshot)
-        snapshot_free(edit->snapshot);
-    page_log_clear(&edit->pages);
-    free(edit);
+    Edit edit;
+    memcpy(&edit, record, sizeof edit);
+    return edit;
+}
+
+static size_t edit_size(const Edit *edit)
+{
+    return (edit->snapshot ? snapshot_size(edit->snapshot) : 0) + edit->pages.bytes;
+}
+
+static size_t edit_release(const void *record)
+{
+    Edit edit = edit_in(record);
+    size_t size = edit_size(&edit);
+    snapshot_free(edit.snapshot);
+    page_log_clear(&edit.pages);
+    return size;
 }
 
 uint64_t timeline_earliest(const Timeline *timeline)
@@ -23,31 +35,36 @@ uint64_t timeline_earliest(const Timeline *timeline)
     return checkpoints->count > 0 ? checkpoints->list[0].moment : timeline_now(timeline);
 }
 
-/* Thinning does nothing for the journals, so they get half the budget and no more. */
-static void keep_to_budget(Timeline *timeline)
+static size_t journalled(const Timeline *timeline)
+{
+    return timeline->traps.bytes + timeline->edits.bytes;
+}
+
+static void shorten_journals(Timeline *timeline, size_t goal)
 {
     Checkpoints *checkpoints = &timeline->checkpoints;
-    size_t journalled;
-    while ((journalled = timeline->traps.bytes + timeline->edits.bytes) > timeline->budget / 2) {
+    for (;;) {
         uint64_t earliest = checkpoints->count > 0 ? timeline_earliest(timeline) : UINT64_MAX;
         journal_drop_before(&timeline->traps, earliest);
         journal_drop_before(&timeline->edits, earliest);
-        if (timeline->traps.bytes + timeline->edits.bytes < journalled)
-            continue;
-        if (checkpoints->count == 0)
-            break;
+        /* The last checkpoint goes only if it must. */
+        size_t enough = checkpoints->count > 1 ? goal : timeline->budget / 2;
+        if (journalled(timeline) <= enough || checkpoints->count == 0)
+            return;
         checkpoints_drop_oldest(checkpoints);
     }
-    checkpoints_set_budget(checkpoints, timeline->budget - journalled);
 }
 
-/* Nothing can be replayed across a gap in a journal, so a record that is NULL ends the past. */
-static void keep(Timeline *timeline, Journal *journal, void *record, size_t size)
+/* Nothing can be replayed across a gap in a journal, so one that is not `whole` ends the past.
+ * Thinning does nothing for the journals, so they get half the budget and no more. Shortening them
+ * moves all that is left, so it goes further than it need. */
+static void keep_to_budget(Timeline *timeline, bool whole)
 {
-    JournalEntry entry = {timeline_now(timeline), record, size};
-    if (!record || !journal_append(journal, entry))
+    if (!whole)
         checkpoints_drop_all(&timeline->checkpoints);
-    keep_to_budget(timeline);
+    if (journalled(timeline) > timeline->budget / 2)
+        shorten_journals(timeline, timeline->budget / 4);
+    checkpoints_set_budget(&timeline->checkpoints, timeline->budget - journalled(timeline));
 }
 
 static void on_effect(void *context, const Effect *effect)
@@ -68,7 +85,9 @@ static bool ask_host(Timeline *timeline, Machine *m, const Insn *insn)
 
     if (answered) {
         timeline->host_hit = m->points.host_access.reason == STOP_WATCHPOINT;
-        keep(timeline, &timeline->traps, trap_record_take(recorder), recorder->size);
+        if (!recorder->overflowed)
+            journal_commit(&timeline->traps, timeline_now(timeline), recorder->size, 0);
+        keep_to_budget(timeline, !recorder->overflowed);
         return true;
     }
     /* What a failed trap did first stays done, and what it printed must not be printed again. */
@@ -83,10 +102,11 @@ static bool ask_host(Timeline *timeline, Machine *m, const Insn *insn)
 static bool replay_trap(Timeline *timeline, Machine *m, const JournalEntry *entry)
 {
     Stop hit;
-    if (trap_record_watched(entry->record, entry->size, m, &hit))
+    const uint8_t *record = journal_record(&timeline->traps, entry);
+    if (trap_record_watched(record, entry->size, m, &hit))
         return machine_stop(m, hit);
     timeline->traps.next++;
-    return trap_record_replay(entry->record, entry->size, m);
+    return trap_record_replay(record, entry->size, m);
 }
 
 static bool on_trap(void *context, Machine *m, const Insn *insn)
@@ -105,8 +125,8 @@ void timeline_init(Timeline *timeline, Machine *m, size_t budget)
     timeline->machine = m;
     timeline->host = m->hooks;
     timeline->budget = budget;
-    timeline->traps.free_record = free;
-    timeline->edits.free_record = edit_free;
+    timeline->edits.release = edit_release;
+    timeline->recorder.journal = &timeline->traps;
     timeline->recorder.limit = budget / 8;
     if (m->hooks.trap) {
         m->hooks.trap = on_trap;
@@ -123,39 +143,36 @@ void timeline_release(Timeline *timeline)
     checkpoints_release(&timeline->checkpoints);
     journal_release(&timeline->traps);
     journal_release(&timeline->edits);
-    free(timeline->recorder.bytes);
 }
 
-/* NULL if it is too large to keep. */
-static Edit *capture_edit(Timeline *timeline, const Checkpoint *since)
+/* False if it is too large to keep. */
+static bool capture_edit(Timeline *timeline, Checkpoint *since, Edit *edit)
 {
     Machine *m = timeline->machine;
     size_t limit = timeline->recorder.limit;
-    Edit *edit = calloc(1, sizeof *edit);
-    if (!edit)
-        return NULL;
+    checkpoints_merge_into(&timeline->checkpoints, since);
     bool whole = call_stack_depth(&m->calls) * sizeof(Frame) < limit &&
                  (edit->snapshot = machine_save(m)) != NULL;
     for (const SavedPage *page = since->undo.newest; page && whole; page = page->older)
         whole = page_log_save(&edit->pages, &m->memory, page->address) && edit->pages.bytes < limit;
-    if (whole)
-        return edit;
-    edit_free(edit);
-    return NULL;
+    return whole;
 }
 
 static void journal_edit(Timeline *timeline)
 {
-    Checkpoints *checkpoints = &timeline->checkpoints;
-    Checkpoint *since = checkpoints_find(checkpoints, timeline_now(timeline));
-    Edit *edit = NULL;
-    if (since) {
-        checkpoints_merge_into(checkpoints, since);
-        edit = capture_edit(timeline, since);
+    uint64_t now = timeline_now(timeline);
+    Checkpoint *since = checkpoints_find(&timeline->checkpoints, now);
+    Edit edit = {0};
+    uint8_t *draft = journal_draft(&timeline->edits, sizeof edit);
+    bool kept = since && draft && capture_edit(timeline, since, &edit);
+    if (kept) {
+        memcpy(draft, &edit, sizeof edit);
+        journal_commit(&timeline->edits, now, sizeof edit, edit_size(&edit));
+    } else {
+        edit_release(&edit);
     }
-    size_t size = edit ? sizeof *edit + snapshot_size(edit->snapshot) + edit->pages.bytes : 0;
-    keep(timeline, &timeline->edits, edit, size);
-    checkpoints_take(checkpoints);
+    keep_to_budget(timeline, kept);
+    checkpoints_take(&timeline->checkpoints);
     timeline->edited = false;
 }
 
@@ -175,7 +192,8 @@ uint64_t timeline_settle(Timeline *timeline)
     const JournalEntry *entry;
     while ((entry = journal_next(&timeline->edits)) && entry->moment <= timeline_now(timeline)) {
         timeline->edits.next++;
-        replay_edit(timeline, entry->record);
+        Edit edit = edit_in(journal_record(&timeline->edits, entry));
+        replay_edit(timeline, &edit);
     }
     if (checkpoints_due(&timeline->checkpoints))
         checkpoints_take(&timeline->checkpoints);
@@ -202,7 +220,7 @@ static void drop_future(Timeline *timeline)
     journal_drop_future(&timeline->traps);
     journal_drop_future(&timeline->edits);
     timeline->refusal.reason = STOP_NONE;
-    keep_to_budget(timeline);
+    keep_to_budget(timeline, true);
 }
 
 void timeline_edit(Timeline *timeline)

@@ -1,95 +1,77 @@
 #include "sim/history/trap_record.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* A record is a series of items, each a tag and then its body. A tag other than TAG_EFFECT is the
- * offset in the Machine of a word, and the body is that word. */
-typedef uint16_t Tag;
-enum { TAG_EFFECT = UINT16_MAX, EFFECT_HEAD = offsetof(Effect, bytes), KEPT_CAPACITY = 1 << 16 };
+/* A record is a series of items, each a tag and then its body. Any tag but TAG_EFFECT names a
+ * register, and the body is its value. */
+typedef uint8_t Tag;
+enum { TAG_FLAGS = REG_PC, TAG_THREAD_ID, TAG_EFFECT };
+enum { EFFECT_HEAD = offsetof(Effect, bytes) };
 
-_Static_assert(offsetof(Machine, progress) + sizeof(Progress) < TAG_EFFECT, "tags are too small");
-
-static void grow(TrapRecorder *recorder, size_t needed)
+/* Returns where the body goes, or NULL. */
+static inline uint8_t *append(TrapRecorder *recorder, Tag tag, size_t size)
 {
-    size_t capacity = needed + needed / 4 + 256;
-    uint8_t *grown = realloc(recorder->bytes, capacity);
-    recorder->overflowed = !grown;
-    if (grown) {
-        recorder->bytes = grown;
-        recorder->capacity = capacity;
-    }
-}
-
-static inline void append(TrapRecorder *recorder, const void *bytes, size_t size)
-{
-    size_t needed = recorder->size + size;
-    recorder->overflowed |= needed > recorder->limit;
-    if (!recorder->overflowed && needed > recorder->capacity)
-        grow(recorder, needed);
-    if (!recorder->overflowed && size > 0)
-        memcpy(recorder->bytes + recorder->size, bytes, size);
-    recorder->size = needed;
+    size_t start = recorder->size;
+    recorder->size += sizeof tag + size;
+    uint8_t *draft =
+        recorder->size <= recorder->limit ? journal_draft(recorder->journal, recorder->size) : NULL;
+    recorder->overflowed |= !draft;
+    if (!draft)
+        return NULL;
+    draft[start] = tag;
+    return draft + start + sizeof tag;
 }
 
 void trap_record_begin(TrapRecorder *recorder, const Machine *m)
 {
-    memcpy(&recorder->cpu, &m->cpu, sizeof m->cpu);
-    memcpy(&recorder->progress, &m->progress, sizeof m->progress);
+    memcpy(recorder->registers, m->cpu.r, sizeof recorder->registers);
+    recorder->flags = cpu_nzcv(&m->cpu);
+    recorder->thread_id = m->cpu.system.thread_id_read_only;
     recorder->size = 0;
-    recorder->overflowed = recorder->changed = false;
+    recorder->overflowed = !journal_draft(recorder->journal, 0);
+    recorder->changed = false;
 }
 
 void trap_record_effect(TrapRecorder *recorder, const Effect *effect)
 {
     recorder->changed |= effect->kind != EFFECT_READ;
-    append(recorder, &(Tag){TAG_EFFECT}, sizeof(Tag));
-    append(recorder, effect, EFFECT_HEAD);
-    if (effect->kind == EFFECT_WRITE)
-        append(recorder, effect->bytes, effect->size);
+    size_t written = effect->kind == EFFECT_WRITE ? effect->size : 0;
+    uint8_t *body = append(recorder, TAG_EFFECT, EFFECT_HEAD + written);
+    if (body)
+        memcpy(body, effect, EFFECT_HEAD);
+    if (body && written)
+        memcpy(body + EFFECT_HEAD, effect->bytes, written);
 }
 
-/* A trap changes only a few words, so most are passed over many at a time. */
-enum { STRIDE = 32 };
-
-static bool same_stride(const uint8_t *a, const uint8_t *b)
+static inline void record_register(TrapRecorder *recorder, Tag tag, uint32_t before, uint32_t after)
 {
-    return memcmp(a, b, STRIDE) == 0;
-}
-
-static void record_changes(TrapRecorder *recorder, const Machine *m, Tag offset, const void *before,
-                           size_t size)
-{
-    const uint8_t *old = before, *new = (const uint8_t *)m + offset;
-    for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
-        while (i % STRIDE == 0 && i + STRIDE < size && same_stride(old + i, new + i))
-            i += STRIDE;
-        if (memcmp(old + i, new + i, sizeof(uint32_t)) != 0) {
-            recorder->changed = true;
-            append(recorder, &(Tag){offset + i}, sizeof(Tag));
-            append(recorder, new + i, sizeof(uint32_t));
-        }
-    }
+    if (after == before)
+        return;
+    recorder->changed = true;
+    uint8_t *body = append(recorder, tag, sizeof after);
+    if (body)
+        memcpy(body, &after, sizeof after);
 }
 
 void trap_record_end(TrapRecorder *recorder, const Machine *m)
 {
-    record_changes(recorder, m, offsetof(Machine, cpu), &recorder->cpu, sizeof(Cpu));
-    record_changes(recorder, m, offsetof(Machine, progress), &recorder->progress, sizeof(Progress));
+    for (unsigned reg = 0; reg < REG_PC; reg++)
+        record_register(recorder, reg, recorder->registers[reg], m->cpu.r[reg]);
+    record_register(recorder, TAG_FLAGS, recorder->flags, cpu_nzcv(&m->cpu));
+    record_register(recorder, TAG_THREAD_ID, recorder->thread_id,
+                    m->cpu.system.thread_id_read_only);
 }
 
-void *trap_record_take(TrapRecorder *recorder)
+static void replay_register(Cpu *cpu, Tag tag, const uint8_t *body)
 {
-    if (recorder->overflowed)
-        return NULL;
-    if (recorder->size > KEPT_CAPACITY) {
-        uint8_t *whole = recorder->bytes;
-        recorder->bytes = NULL;
-        recorder->capacity = 0;
-        return whole;
-    }
-    void *copy = malloc(recorder->size + 1);
-    return copy && recorder->size ? memcpy(copy, recorder->bytes, recorder->size) : copy;
+    uint32_t value;
+    memcpy(&value, body, sizeof value);
+    if (tag == TAG_FLAGS)
+        cpu_set_nzcv(cpu, value);
+    else if (tag == TAG_THREAD_ID)
+        cpu->system.thread_id_read_only = value;
+    else
+        cpu->r[tag] = value;
 }
 
 typedef struct Item {
@@ -132,7 +114,7 @@ bool trap_record_replay(const uint8_t *record, size_t size, Machine *m)
         Item item;
         at = read_item(at, &item);
         if (item.tag != TAG_EFFECT)
-            memcpy((uint8_t *)m + item.tag, item.body, sizeof(uint32_t));
+            replay_register(&m->cpu, item.tag, item.body);
         else if (!guest_apply(m, &item.effect))
             return false;
     }

@@ -46,7 +46,8 @@ static bool answer(void *context, Machine *m, const Insn *insn G_GNUC_UNUSED)
     uint32_t value = g_rand_int(world->answers);
     if (++world->traps == world->failing_trap)
         return machine_stop(m, (Stop){.reason = STOP_ABORT});
-    m->cpu.r[0] = m->cpu.s[value % 64] = value;
+    m->cpu.r[0] = m->cpu.system.thread_id_read_only = value;
+    m->cpu.v = value & 2;
     Effect mapping = {.kind = value & 1 ? EFFECT_MAP : EFFECT_UNMAP,
                       .address = MAPPING,
                       .size = 8,
@@ -112,6 +113,7 @@ static uint64_t fingerprint(const World *world)
         hash = mix(hash, words[i]);
     for (int i = 0; i < 32; i++)
         hash = mix(mix(hash, m->cpu.r[i % 16]), m->cpu.d[i]);
+    hash = mix(hash, m->cpu.system.thread_id_read_only);
     return mix(mix(hash, call_stack_depth(&m->calls)), m->calls.top->return_address);
 }
 
@@ -264,7 +266,7 @@ END_TEST
 /* The smallest cannot hold even one copy of the table; the others lose only the distant past. */
 START_TEST(history_keeps_to_its_budget)
 {
-    size_t budget = (size_t[]){100 << 10, 700 << 10, 2 << 20}[_i];
+    size_t budget = (size_t[]){100 << 10, 700 << 10, 1200 << 10}[_i];
     g_autoptr(World) plain = world_start(5, 0);
     g_autoptr(World) world = world_start(5, budget);
     for (int i = 1; i <= 50; i++) {

@@ -137,6 +137,7 @@ void debug_info_write(Image *image, ElfCopy *copy, const Outsider *outsider)
     Sorter sorter = {image, all};
     sort_into_units(&sorter);
     add_outsider(&sorter, outsider);
+    add_outsider(&sorter, &(Outsider){"<calls left out>", GAP_ADDRESS});
     guint abbreviations = unit_write_abbreviations(copy);
     FOR_EACH (UnitContents, contents, all) {
         if (contents->source ? contents->source->assembly

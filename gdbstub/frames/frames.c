@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-enum { NO_ROW = G_MAXINT };
+enum { NO_ROW = G_MAXINT, VFP_SIZE = 8 * sizeof(uint64_t), VFP_SLOTS = 1024 };
+
+/* GDB unwinds a few thousand frames a second, so of a deeper stack it gets only the two ends. */
+enum { DEEPEST_WHOLE = 100 * 1000, DEEPEST_OVERFLOW = 10 * 1000, END_ROWS = 500 };
 
 /* Row i describes the routine that the call stack's frame i entered. */
 typedef struct Row {
@@ -26,8 +29,9 @@ struct Frames {
     Moment moment;
     uint32_t high, sp;
     uint8_t tag;
-    int latest;  /* the row of the last frame that was found */
-    int unwound; /* the row that gave sp since QUESTION_BEGIN, or NO_ROW */
+    int latest;              /* the row of the last frame that was found */
+    int unwound;             /* the row that gave sp since QUESTION_BEGIN, or NO_ROW */
+    int vfp_rows[VFP_SLOTS]; /* whose caller's registers each slot of VFP_WINDOW shows */
 };
 
 uint8_t routine_tag(Image *image, uint32_t address)
@@ -128,6 +132,8 @@ static int guess_row(const Machine *m, uint32_t sp)
 static int row_standing_at(const Frames *frames, const Machine *m, uint32_t sp, uint32_t pc)
 {
     int top = top_row(m), caller = frames->unwound - 1;
+    if (pc == GAP_ADDRESS)
+        return MIN(END_ROWS, top);
     if (caller >= 0 && caller < top && stands_at(m, caller, sp, pc))
         return caller;
     if (stands_at(m, top, sp, pc))
@@ -156,12 +162,26 @@ static int row_with_cfa(const Frames *frames, uint32_t cfa, uint8_t tag)
     return row_at(frames, innermost)->cfa == cfa ? innermost : 0;
 }
 
+/* Rows that share a CFA with the one at END_ROWS may be taken for it, so they do not count. */
+static bool is_left_out(const Machine *m, int row)
+{
+    int deepest = m->stop.reason == STOP_STACK_OVERFLOW ? DEEPEST_OVERFLOW : DEEPEST_WHOLE;
+    return top_row(m) > deepest && row > 2 * END_ROWS && row <= top_row(m) - END_ROWS;
+}
+
 static uint32_t callers_register(Frames *frames, const Machine *m, unsigned reg, uint32_t cfa)
 {
     int row = row_with_cfa(frames, cfa, frames->tag);
+    uint32_t return_address = row > 0 ? m->calls.frames[row].return_address : LOADER_ADDRESS;
+    if (is_left_out(m, row - 1)) {
+        row = END_ROWS + 1;
+        return_address = GAP_ADDRESS;
+    }
     const Frame *frame = &m->calls.frames[row];
-    uint32_t return_address = row > 0 ? frame->return_address : LOADER_ADDRESS;
     switch (reg) {
+    case QUESTION_VFP:
+        frames->vfp_rows[row % VFP_SLOTS] = row;
+        return VFP_WINDOW + row % VFP_SLOTS * VFP_SIZE;
     case REG_SP:
         frames->unwound = row;
         return frame->sp;
@@ -192,10 +212,26 @@ static uint32_t answer(Frames *frames, const Machine *m, unsigned question, uint
     }
 }
 
+/* A routine puts its caller's values aside when it first writes one. Until then it shares them. */
+static bool read_vfp(const Frames *frames, const Machine *m, uint32_t offset, void *buffer,
+                     uint32_t size)
+{
+    if (offset >= VFP_SLOTS * VFP_SIZE || size > VFP_SIZE - offset % VFP_SIZE)
+        return false;
+    int row = frames->vfp_rows[offset / VFP_SIZE];
+    while (row <= top_row(m) && !(m->calls.frames[row].flags & FRAME_VFP))
+        row++;
+    const uint64_t *values = row <= top_row(m) ? m->calls.vfp[row] : &m->cpu.d[8];
+    memcpy(buffer, (const uint8_t *)values + offset % VFP_SIZE, size);
+    return true;
+}
+
 bool frames_read(Frames *frames, const Machine *m, uint32_t address, void *buffer, uint32_t size)
 {
     uint32_t word = 0;
-    if (address < QUERY_HIGH || address >= QUERY_END || size != sizeof word)
+    if (address >= VFP_WINDOW)
+        return read_vfp(frames, m, address - VFP_WINDOW, buffer, size);
+    if (address < QUERY_HIGH || size != sizeof word)
         return false;
     if (address < QUERY_LOW) {
         frames->tag = address >> 16;

@@ -18,10 +18,16 @@
 #define QUERY_LOW 0xf7000000u
 #define QUERY_END (QUERY_LOW + (QUESTION_COUNT << 16))
 
+/* A rule cannot give a 64-bit value, so it gives an address from here on, where one can be read. */
+#define VFP_WINDOW QUERY_END
+
 /* GDB ends a backtrace at main or the entry point's routine. Where it finds neither, as in a
  * stripped program, the last frame is shown as called from here. GDB applies rules only where it
  * can read a word. */
 #define LOADER_ADDRESS (QUERY_HIGH + 0x100)
+
+/* One frame, shown as called from here, stands for the middle of a stack too deep to walk. */
+#define GAP_ADDRESS (QUERY_HIGH + 0x200)
 
 /* GDB looks a caller up just before its return address, and at it once the call has returned. */
 static inline RoutinePart outsider_part(const Outsider *outsider)
@@ -35,6 +41,7 @@ typedef enum Question {
     QUESTION_BEGIN, /* no argument: a new frame's sp is about to be unwound */
     QUESTION_SP_IS,
     QUESTION_CFA_AT_PC,
+    QUESTION_VFP, /* where the caller's d8-d15 are, for the frame with this CFA and tag */
     QUESTION_COUNT = 16,
 } Question;
 

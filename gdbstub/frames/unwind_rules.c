@@ -1,6 +1,7 @@
 #include "gdbstub/frames/unwind_rules.h"
 
 #include "gdbstub/frames/queries.h"
+#include "loader/scan.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -14,7 +15,9 @@ typedef struct Coverage {
 typedef struct Writer {
     Image *image;
     GByteArray *section;
-    guint common[UINT8_MAX + 1]; /* 1 more than the offset of the CIE for each tag, or 0 */
+    GHashTable *vfp_users; /* the entries of the routines that write d8-d15 */
+    /* 1 more than the offset of the CIE for each tag, without and with d8-d15, or 0. */
+    guint common[UINT8_MAX + 1][2];
 } Writer;
 
 /* gcc does not describe the epilogues of Thumb-1 code. */
@@ -93,6 +96,19 @@ static void put_rules(GByteArray *section, uint8_t tag)
     }
 }
 
+/* GDB unwinds d8-d15 and s16-s31 separately. */
+static void put_vfp_rules(GByteArray *section, uint8_t tag, unsigned first, unsigned size)
+{
+    g_autoptr(GByteArray) expression = g_byte_array_new();
+    for (unsigned offset = 0; offset < 8 * sizeof(uint64_t); offset += size) {
+        put_question(expression, QUESTION_VFP, tag);
+        PUT_BYTES(expression, DW_OP_plus_uconst, offset);
+        put_byte(section, DW_CFA_expression);
+        put_uleb(section, first + offset / size);
+        put_block(section, expression);
+    }
+}
+
 /* Opens a CIE, whose rules come next. */
 static guint begin_common(GByteArray *section)
 {
@@ -109,15 +125,20 @@ static void end_common(GByteArray *section, guint record)
     end_record(section, record);
 }
 
-static guint common_entry(Writer *writer, uint8_t tag)
+static guint common_entry(Writer *writer, uint8_t tag, bool vfp)
 {
-    if (!writer->common[tag]) {
+    enum { DWARF_S16 = 80, DWARF_D8 = 264 };
+    if (!writer->common[tag][vfp]) {
         guint record = begin_common(writer->section);
         put_rules(writer->section, tag);
+        if (vfp) {
+            put_vfp_rules(writer->section, tag, DWARF_D8, sizeof(uint64_t));
+            put_vfp_rules(writer->section, tag, DWARF_S16, sizeof(uint32_t));
+        }
         end_common(writer->section, record);
-        writer->common[tag] = record + 1;
+        writer->common[tag][vfp] = record + 1;
     }
-    return writer->common[tag] - 1;
+    return writer->common[tag][vfp] - 1;
 }
 
 static void put_description(Writer *writer, guint common, uint32_t start, uint32_t end)
@@ -131,9 +152,26 @@ static void put_description(Writer *writer, guint common, uint32_t start, uint32
 
 static void cover(Writer *writer, uint32_t start, uint32_t end)
 {
-    if (start < end)
-        put_description(writer, common_entry(writer, routine_tag(writer->image, start)), start,
-                        end);
+    if (start >= end)
+        return;
+    const RoutinePart *part = extent_at(image_routine_parts(writer->image), start);
+    bool vfp = part && g_hash_table_contains(writer->vfp_users, GUINT_TO_POINTER(part->entry));
+    put_description(writer, common_entry(writer, routine_tag(writer->image, start), vfp), start,
+                    end);
+}
+
+/* Data may be taken for an instruction, which does no harm. */
+static bool writes_d8_d15(Image *image, const RoutinePart *part)
+{
+    if (code_kind(image_code(image), part->start) != CODE_HAND)
+        return false;
+    bool thumb = code_is_thumb(image, part->start);
+    Insn insn;
+    for (uint32_t at = part->start;
+         at < part->end && decode_in_file(&image->file, at, thumb, 0, &insn); at += thumb ? 2 : 4)
+        if (insn_writes(&insn) & SET_D8_D15)
+            return true;
+    return false;
 }
 
 /* A frame with no return address is the outermost. */
@@ -148,13 +186,17 @@ static Coverage cover_outsider(Writer *writer, RoutinePart part)
 
 void unwind_rules_write(Image *image, ElfCopy *copy, const Outsider *outsider)
 {
-    Writer writer = {.image = image, .section = elf_copy_section(copy, ".debug_frame")};
+    g_autoptr(GHashTable) vfp_users = g_hash_table_new(NULL, NULL);
+    Writer writer = {
+        .image = image, .vfp_users = vfp_users, .section = elf_copy_section(copy, ".debug_frame")};
     g_autoptr(GArray) coverage = ARRAY_OF(Coverage);
     keep_exact_rules(image, writer.section, coverage);
     GArray *parts = image_routine_parts(image);
     FOR_EACH (RoutinePart, part, parts) {
         Coverage routine = {part->start, part->end, .has_rules = false};
         g_array_append_val(coverage, routine);
+        if (writes_d8_d15(image, part))
+            g_hash_table_add(vfp_users, GUINT_TO_POINTER(part->entry));
     }
     Coverage outermost = cover_outsider(&writer, outsider_part(outsider));
     g_array_append_val(coverage, outermost);

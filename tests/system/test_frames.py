@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 from conftest import ARMLET, ROOT
-from debugging import BUILDERS, merged
+from debugging import BUILDERS, debug, in_thumb, merged, routines, values
 
 CASES = ROOT / "tests" / "cases"
 HERE = ROOT / "tests" / "system" / "frames"
@@ -220,3 +220,39 @@ def test_frames_and_stepping_at_every_instruction(folder, program, builder):
                 command,
                 report,
             )
+
+
+def test_both_ends_of_a_runaway_recursion_can_be_seen(folder):
+    source = """
+                .global main
+        main:   mov     r4, #0
+                bl      deeper
+        deeper: push    {r4, lr}
+                add     r4, r4, #1
+                bl      deeper
+    """
+    output = debug(folder, source, "c; bt -2; frame 999; p $r4; down 2; p $r4; frame 500")
+    assert routines(output) == ["deeper", "main", "main", "deeper", "<calls left out>"]
+    assert values(output) == ["0", "2"]
+
+
+@pytest.mark.parametrize("in_state", [str, in_thumb], ids=["arm", "thumb"])
+def test_outer_frames_have_their_own_d8_to_d15(folder, in_state):
+    source = """
+                .fpu    vfpv3
+                .global main
+        main:   vmov.f64 d8, #1.0
+                vmov.f32 s31, #5.0
+                bl      plain
+        plain:  push    {r4, lr}
+                bl      late
+        late:   push    {r4, lr}
+                bl      early
+                vmov.f64 d8, #4.0
+        early:  vpush   {d8-d15}
+                vmov.f64 d8, #2.0
+                vmov.f32 s31, #6.0
+        stop:   bx      lr
+    """
+    commands = "break stop; c; p $d8; p $s31" + "; up; p $d8; p $s31" * 3
+    assert values(debug(folder, in_state(source), commands)) == ["2", "6"] + ["1", "5"] * 3

@@ -70,6 +70,7 @@ static void start_watching(Run *run, Session *session)
         run->profile_state = profiler.start(session, colour);
     session->machine->hooks.executed = executed;
     session->machine->hooks.executed_context = run;
+    session->machine->hooks.only_counts = !run->tracer;
 }
 
 static void print_stats(const Machine *m, clock_t started)

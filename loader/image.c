@@ -126,6 +126,8 @@ void image_close(Image *image)
     g_free(image->source_directory);
     g_clear_pointer(&image->symbols, symbol_index_free);
     g_clear_pointer(&image->units, g_array_unref);
+    g_clear_pointer(&image->unit_ranges, g_array_unref);
+    g_clear_pointer(&image->data_line, g_regex_unref);
     dwarf_end(image->dwarf);
     g_array_unref(image->routines);
     g_array_unref(image->code_ranges);

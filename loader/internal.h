@@ -46,12 +46,14 @@ struct Image {
     GArray *hand_parts; /* of RoutinePart, for hand-written code; may be NULL */
 
     Dwarf *dwarf;
-    GArray *units; /* of SourceUnit; see image_units */
+    GArray *units;       /* of SourceUnit; see image_units */
+    GArray *unit_ranges; /* see unit_at */
     SymbolIndex *symbols;
     char *source_directory;
     GHashTable *sources; /* see source.h */
     SourceLine recent_line;
     const SourceUnit *recent_unit;
+    GRegex *data_line;
     GHashTable *declarations; /* see declarations.h */
     GStringChunk *strings;
 };

@@ -143,11 +143,14 @@ static Machine *create_with_window(MachineConfig config, uint32_t start, uint32_
     return machine_create(&config);
 }
 
-static bool address_space_is_ample(void)
+/* A window takes twice its size, and must leave room for the call stack and a debugger's history.
+ */
+static bool address_space_allows(Extent window)
 {
+    const uint64_t spare = 1 << 30;
     struct rlimit limit;
     return sizeof(void *) > sizeof(uint32_t) && getrlimit(RLIMIT_AS, &limit) == 0 &&
-           limit.rlim_cur == RLIM_INFINITY;
+           limit.rlim_cur >= UINT64_C(2) * (window.end - window.start) + spare;
 }
 
 static Machine *create_machine(const Image *image, MachineConfig config, const Plan *plan)
@@ -157,7 +160,7 @@ static Machine *create_machine(const Image *image, MachineConfig config, const P
     config.unknown_author = !image->file.elf;
     config.code = image->code;
     Machine *m = NULL;
-    if (address_space_is_ample())
+    if (address_space_allows(plan->everything))
         m = create_with_window(config, plan->everything.start, plan->everything.end);
     /* If the host's address space is capped, a smaller window round the stack is only slower. */
     Extent window = plan->window;

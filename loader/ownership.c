@@ -131,9 +131,33 @@ GArray *image_units(Image *image)
     return image->units;
 }
 
+typedef struct UnitRange {
+    uint32_t start, end;
+    SourceUnit *unit;
+} UnitRange;
+
+/* Without ranges at address 0, which are usually those of discarded code and overlap the rest. */
+static GArray *index_units(GArray *units)
+{
+    GArray *ranges = ARRAY_OF(UnitRange);
+    FOR_EACH (SourceUnit, unit, units) {
+        Dwarf_Addr base, start, end;
+        for (ptrdiff_t next = 0; (next = dwarf_ranges(&unit->die, next, &base, &start, &end)) > 0;)
+            if (start != 0)
+                g_array_append_vals(ranges, &(UnitRange){start, end, unit}, 1);
+    }
+    make_disjoint(ranges);
+    return ranges;
+}
+
 SourceUnit *unit_at(Image *image, uint32_t address)
 {
     GArray *units = image_units(image);
+    if (!image->unit_ranges)
+        image->unit_ranges = index_units(units);
+    const UnitRange *range = extent_at(image->unit_ranges, address - image->file.bias);
+    if (range)
+        return range->unit;
     FOR_EACH (SourceUnit, unit, units)
         if (dwarf_haspc(&unit->die, address - image->file.bias) > 0)
             return unit;

@@ -84,17 +84,19 @@ SourceLine source_line(Image *image, const SourceUnit *unit, const char *file, u
 static void find_encoded_line(Image *image, uint32_t start, uint32_t address, SourceLine *line)
 {
     Insn insn;
-    if (!decode_in_file(&image->file, start, code_is_thumb(image, start), 0, &insn))
+    if (!decode_in_file(&image->file, start, code_is_thumb(image, start), 0, &insn) ||
+        address - start < insn.size)
         return;
-    g_autoptr(GRegex) form =
-        g_regex_new("^\\s*(?:[\\w.$]+:\\s*)*(?:\\.(?:(hword|short|2byte)|word|long|int|4byte)\\s"
-                    "([^@;/]+)|[@;#/]|$)",
-                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    if (!image->data_line)
+        image->data_line = g_regex_new(
+            "^\\s*(?:[\\w.$]+:\\s*)*(?:\\.(?:(hword|short|2byte)|word|long|int|4byte)\\s"
+            "([^@;/]+)|[@;#/]|$)",
+            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     const GPtrArray *lines = source_lines(image, line->path);
     uint32_t end = start + insn.size;
     for (unsigned number = line->number + 1; end <= address && number <= lines->len; number++) {
         g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(form, lines->pdata[number - 1], 0, &match))
+        if (!g_regex_match(image->data_line, lines->pdata[number - 1], 0, &match))
             return;
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
         g_auto(GStrv) values = g_strsplit(groups[1] ? groups[2] : "", ",", -1);

@@ -33,6 +33,7 @@ typedef struct Hooks {
      * path; set it before the first machine_run. */
     void (*executed)(void *context, const Machine *m, const Executed *what);
     void *executed_context;
+    bool only_counts; /* it has no use for Executed.before, which is slow to make */
 } Hooks;
 
 /* When to use the fast path. The result is the same, which tests rely on. */
@@ -86,8 +87,8 @@ struct Executed {
     uint32_t address, encoding;
     bool thumb, passed; /* `passed` is about its condition */
     const Insn *insn;
-    const Cpu *before;
-    Access access; /* the memory that it read or wrote */
+    const Cpu *before; /* NULL with Hooks.only_counts */
+    Access access;     /* the memory that it read or wrote */
     uint32_t access_address, access_size;
 };
 

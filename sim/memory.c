@@ -160,7 +160,8 @@ static NEVER_INLINE void mark_pages(Memory *mem, uint32_t address, uint32_t size
 ALWAYS_INLINE bool mark_plainly(Memory *mem, uint32_t address, uint32_t size, unsigned set,
                                 unsigned clear)
 {
-    if ((set | clear) & ~STATE_BITS ||
+    /* Testing a long range would take longer than finding its pages. */
+    if ((set | clear) & ~STATE_BITS || size > MEM_PAGE_SIZE / 8 ||
         !mem_is_plain(mem, address, size, SHADOW_WRITE, SHADOW_CLEAN))
         return false;
     edit_shadow(mem->window_shadow + (address - mem->window_start), size, set, clear);

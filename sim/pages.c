@@ -89,6 +89,22 @@ static Piece skip_untouched(const Memory *mem, Piece piece)
     for (Piece piece = skip_untouched(mem, first_piece(start, (uint64_t)(last) - (start) + 1));    \
          piece.size; piece = skip_untouched(mem, next_piece(piece)))
 
+unsigned edit_long_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
+{
+    typedef uint64_t Lanes __attribute__((vector_size(16)));
+    Lanes any = {0}, lanes;
+    for (const uint8_t *end = shadow + size; shadow < end; shadow += LONG_STRIDE) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LONG_STRIDE; i += sizeof lanes) {
+            memcpy(&lanes, shadow + i, sizeof lanes);
+            any |= lanes;
+            lanes = (lanes & ~EACH_BYTE(clear)) | EACH_BYTE(set);
+            memcpy(shadow + i, &lanes, sizeof lanes);
+        }
+    }
+    return any_byte(any[0] | any[1]);
+}
+
 /* A fresh shadow is only written: reading it first would cost a second page fault. */
 static void grant_permissions(const Memory *mem, Page *page, Piece piece, bool fresh)
 {

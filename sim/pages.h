@@ -113,12 +113,22 @@ static inline uint8_t any_byte(uint64_t word)
     return (uint8_t)(word | word >> 8);
 }
 
+enum { LONG_STRIDE = 64 };
+
+/* What edit_shadow does, for a multiple of LONG_STRIDE bytes. */
+unsigned edit_long_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear);
+
 /* Returns the bits that any byte had. It goes by doublewords, and then by a word since most
  * accesses are one. */
 ALWAYS_INLINE unsigned edit_shadow(uint8_t *shadow, uint32_t size, unsigned set, unsigned clear)
 {
     uint64_t any = 0, wide;
     uint32_t word;
+    if (size >= 4 * LONG_STRIDE) {
+        any = edit_long_shadow(shadow, size - size % LONG_STRIDE, set, clear);
+        shadow += size - size % LONG_STRIDE;
+        size %= LONG_STRIDE;
+    }
     for (; size >= sizeof wide; size -= sizeof wide, shadow += sizeof wide) {
         memcpy(&wide, shadow, sizeof wide);
         any |= wide;

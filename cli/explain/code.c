@@ -19,16 +19,16 @@ static Phrase disassemble_last(cs_mode mode, const void *bytes, size_t size, uin
                                size_t count)
 {
     Phrase text = {"(unknown instruction)"};
-    csh handle;
-    if (cs_open(CS_ARCH_ARM, mode, &handle) != CS_ERR_OK)
+    static csh handle; /* kept, because Capstone builds a table for each one */
+    if (!handle && cs_open(CS_ARCH_ARM, mode, &handle) != CS_ERR_OK)
         return text;
+    cs_option(handle, CS_OPT_MODE, mode);
     cs_option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_NOREGNAME);
     cs_insn *all = NULL;
     size_t found = cs_disasm(handle, bytes, size, address, count, &all);
     if (found == count)
         text = phrase("%s %s", all[count - 1].mnemonic, all[count - 1].op_str);
     cs_free(all, found);
-    cs_close(&handle);
     g_strchomp(text.text);
     return text;
 }

@@ -67,10 +67,7 @@ static unsigned arguments_of(CallTracer *t, const Machine *m, uint32_t entry)
 /* A block from malloc lies low enough to be taken for a number. */
 static Phrase name_of_number(const CallTracer *t, uint32_t value)
 {
-    const Region *region = mem_region(&t->m->memory, value);
-    HeapBlock block;
-    if (region && region->kind == REGION_HEAP && heap_find_block(t->host, value, &block) &&
-        block.start == value)
+    if (heap_block_starts_at(t->host, value))
         return phrase("0x%08x", value);
     return name_of_value(t->image, value);
 }

@@ -132,3 +132,10 @@ bool heap_find_block(const Host *host, uint32_t address, HeapBlock *block)
     }
     return nearest < REACH;
 }
+
+bool heap_block_starts_at(const Host *host, uint32_t address)
+{
+    Chunk chunk;
+    return host->heap && chunk_read(host, address - CHUNK_HEADER, &chunk) &&
+           chunk.state <= CHUNK_FREED;
+}

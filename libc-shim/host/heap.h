@@ -16,4 +16,7 @@ typedef struct HeapBlock {
 /* The block that an address is in, or that an access there was most likely meant for. */
 bool heap_find_block(const Host *host, uint32_t address, HeapBlock *block);
 
+/* Whether malloc returned this very address, which is much quicker to tell. */
+bool heap_block_starts_at(const Host *host, uint32_t address);
+
 #endif

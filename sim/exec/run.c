@@ -63,6 +63,14 @@ static uint64_t left_of_warm_up(const Machine *m)
     return end - least(m->progress.instructions, end);
 }
 
+/* Code that is being observed never runs on the fast path, so asking at each step is a waste. */
+static uint64_t steps_due(const Machine *m)
+{
+    enum { OBSERVED_STEPS = 24 };
+    bool observed = m->hooks.executed && code_is_users(&m->config.code, m->cpu.r[REG_PC]);
+    return observed ? OBSERVED_STEPS : left_of_warm_up(m);
+}
+
 static void begin(Machine *m)
 {
     m->stop = (Stop){.reason = STOP_NONE};
@@ -79,7 +87,7 @@ const Stop *machine_run_slice(Machine *m, uint64_t count, uint64_t slice)
     begin(m);
     uint64_t start = m->progress.instructions;
     for (uint64_t done = 0; done < count && done < slice; done = m->progress.instructions - start) {
-        uint64_t steps = least(left_of_warm_up(m), least(count, slice) - done);
+        uint64_t steps = least(steps_due(m), least(count, slice) - done);
         if (steps == 0) {
             /* It never uses all that it is given, so there is room for one more. */
             cache_run(m, least(count - done, left_before_limit(m)), slice - done);

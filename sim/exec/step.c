@@ -216,12 +216,13 @@ ALWAYS_INLINE bool run(Machine *m, const Fetched *fetched, bool passed)
 
 static NEVER_INLINE bool run_observed(Machine *m, const Fetched *fetched, bool passed)
 {
-    Cpu before = m->cpu;
+    Cpu copy;
+    const Cpu *before = m->hooks.only_counts ? NULL : memcpy(&copy, &m->cpu, sizeof copy);
     bool done = run(m, fetched, passed);
     if (done || stop_is_exit(&m->stop)) {
         const Step *state = m->step;
         Executed what = {fetched->address, fetched->encoding, fetched->thumb,
-                         passed,           &fetched->insn,    &before,
+                         passed,           &fetched->insn,    before,
                          state->access,    state->address,    state->size};
         m->hooks.executed(m->hooks.executed_context, m, &what);
     }

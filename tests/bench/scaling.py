@@ -74,6 +74,14 @@ def blocks(count: int) -> dict[str, str]:
     )
 
 
+def large_blocks(count: int) -> dict[str, str]:
+    return program(loop(count, "mov r0, #0x10000\nbl malloc\nstr r4, [r0]\nbl free"))
+
+
+def warnings(count: int) -> dict[str, str]:
+    return program(repeat("bl f#N\n", count), repeat("f#N: mov r7, r0\nbx lr\n", count))
+
+
 def output(lines: int) -> dict[str, str]:
     return program(loop(lines, "ldr r0, =text\nmov r1, r4\nbl printf"), 'text: .asciz "%d\\n"\n')
 
@@ -102,6 +110,10 @@ def board_memory(passes: int) -> dict[str, str]:
 def cases(count: int) -> dict[str, str]:
     suite = {f"cases/{i}.{end}": "1\n" for i in range(count) for end in ("in", "out")}
     return output(1) | suite
+
+
+def large_cases(count: int) -> dict[str, str]:
+    return routines(count) | {f"cases/{i}.out": "" for i in range(100)}
 
 
 def long_case(lines: int) -> dict[str, str]:
@@ -151,6 +163,8 @@ WORK = [
     Work("run: depth of recursion", recursion, 10_000, RUN),
     Work("run: bytes of heap", heap, 2_000_000, RUN),
     Work("run: heap blocks", blocks, 10_000, RUN),
+    Work("run: large blocks", large_blocks, 200, RUN),
+    Work("run: warnings", warnings, 50, RUN),
     Work("run: lines of output", output, 10_000, RUN),
     Work("run: straight code", straight, 1_000, RUN),
     Work("run: changes to code", self_modifying, 10_000, WRITABLE_CODE),
@@ -161,6 +175,8 @@ WORK = [
     Work("--trace: files", files, 3, TRACE),
     Work("--trace=calls: routines", routines, 200, CALLS),
     Work("--trace=calls: depth", recursion, 1_000, CALLS),
+    Work("--trace=calls: heap blocks", blocks, 200, CALLS),
+    Work("--profile: files", files, 5, PROFILE),
     Work("--profile: passes", counting, 10_000, PROFILE),
     Work("--profile: routines", routines, 200, PROFILE),
     Work("--profile: C functions", functions, 50, PROFILE),
@@ -175,6 +191,7 @@ WORK = [
     Work("bt: depth", recursion, 20, debug("break bottom", "continue", "bt")),
     Work("reverse steps", reverse_steps, 5, SCRIPT),
     Work("test: cases", cases, 20, ["test", "cases", "SOURCES"]),
+    Work("test: routines in each case", large_cases, 50, ["test", "cases", "SOURCES"]),
     Work("test: lines of output", long_case, 5_000, ["test", "cases", "SOURCES"]),
 ]
 

@@ -6,19 +6,6 @@
 
 #include <string.h>
 
-ALWAYS_INLINE uint32_t decode_bytes(const void *bytes, uint32_t address, uint8_t it, Insn *insn)
-{
-    uint32_t encoding;
-    memcpy(&encoding, bytes, sizeof encoding);
-    if (address & 1) {
-        encoding = t32_is_wide(encoding) ? rotate_right(encoding, 16) : (uint16_t)encoding;
-        decode_t32(insn, encoding, address & ~1u, it);
-    } else {
-        decode_a32(insn, encoding, address);
-    }
-    return encoding;
-}
-
 bool machine_decode(const Machine *m, uint32_t address, uint8_t it, Insn *insn, uint32_t *encoding)
 {
     uint32_t word = 0, available = mem_peek(&m->memory, address & ~1u, &word, sizeof word);

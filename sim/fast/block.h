@@ -8,13 +8,13 @@
 #ifndef SIM_FAST_BLOCK_H
 #define SIM_FAST_BLOCK_H
 
-#include "sim/fast/slot.h"
+#include "sim/fast/idiom.h"
 
 typedef enum ItemRole {
     ITEM_RUN,
     ITEM_SKIP,   /* has nothing left to do */
     ITEM_EXIT,   /* a conditional branch out of the block */
-    ITEM_IDIOM,  /* one handler does it and the skipped items after it */
+    ITEM_IDIOM,  /* several instructions with one handler */
     ITEM_STEP,   /* must be left to step() */
     ITEM_CALL,   /* a jump that is a call, by its nature or because lr has just been set */
     ITEM_RETURN, /* expected to return from a call in this block */
@@ -26,7 +26,7 @@ typedef struct Item Item;
 struct Item {
     Fetched fetched;
     ItemRole role;
-    uint8_t counts;       /* 1 for an instruction, and 0 for an item that the translator adds */
+    uint8_t counts;       /* instructions; 0 for an item that the translator adds */
     uint8_t taken_counts; /* the same for ITEM_EXIT when taken; it may pass over several */
     bool known;           /* an earlier access in the block has shown that this one needs no test */
     bool vouches;         /* it is such an earlier access */
@@ -35,7 +35,7 @@ struct Item {
     const Insn *compare;  /* for ITEM_EXIT, a comparison that its handler makes */
     bool lazy;            /* that sets the flags only if it is taken */
     Owed owed;
-    Handler *idiom; /* for ITEM_IDIOM */
+    const Idiom *idiom; /* for ITEM_IDIOM */
 };
 
 typedef struct Block {

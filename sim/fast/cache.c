@@ -16,7 +16,7 @@ enum {
     FIRST_ENTRY_COUNT = 512,
     /* The budget is looked at only between blocks, so one block may overrun it. Leaving at the
      * next then counts the instructions that come before its first slot, which may be all. */
-    HELD_BACK = 2 * MAX_BLOCK_ITEMS + LONGEST_GROUP + 1,
+    HELD_BACK = MAX_BLOCK_INSTRUCTIONS + LONGEST_GROUP + MAX_BLOCK_ITEMS + 1,
     ARENA_SIZE = SLOT_CAPACITY * (sizeof(Slot) + sizeof(SlotInfo)),
 };
 

@@ -8,7 +8,7 @@ static bool reads_flags(const Item *item)
     const Insn *insn = &item->fetched.insn;
     if (item->role == ITEM_SKIP || item->compare)
         return false;
-    return insn->cond != COND_AL || insn_reads(insn) & SET_FLAGS ||
+    return item->role == ITEM_IDIOM || insn->cond != COND_AL || insn_reads(insn) & SET_FLAGS ||
            op_unit(insn->op) == UNIT_SYSTEM;
 }
 

@@ -92,8 +92,10 @@ static void emit_item(Emitter *e)
     bool plain = item->role == ITEM_RUN && !(e->block->hand && item->fetched.writes & 1u << REG_SP);
     if (item->role == ITEM_JOIN || item->role == ITEM_EXIT)
         emit_exit(e);
-    else if (item->role == ITEM_IDIOM || item->role == ITEM_TALLY)
-        emit(e, item->role == ITEM_IDIOM ? item->idiom : add_to_tally, insn);
+    else if (item->role == ITEM_IDIOM)
+        emit_idiom(e);
+    else if (item->role == ITEM_TALLY)
+        emit(e, add_to_tally, insn);
     else if (insn->cond != COND_AL && !(plain && emit_conditional_operation(e, insn)))
         emit_skipped_unless(e, insn->cond);
     else if (insn->cond == COND_AL && !emit_link_and_call(e))

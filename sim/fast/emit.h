@@ -65,6 +65,9 @@ bool emit_link_and_call(Emitter *e);
 /* For ITEM_EXIT and ITEM_JOIN. */
 void emit_exit(Emitter *e);
 
+/* With the exit after it, if its handler can take that. */
+void emit_idiom(Emitter *e);
+
 /* For a jump to `target`, which is taken after `count` instructions. */
 Slot *emit_branch_extension(Emitter *e, uint32_t target, unsigned count);
 void emit_branch_targets(Emitter *e);

@@ -30,6 +30,25 @@ void emit_exit(Emitter *e)
     emit_branch_extension(e, target, e->count + item->taken_counts);
 }
 
+void emit_idiom(Emitter *e)
+{
+    enum { NEVER = 2 };
+    const Idiom *idiom = e->item->idiom;
+    const Insn *branch = &e->item[1].fetched.insn;
+    Slot *slot = emit(e, idiom->handler, &e->item->fetched.insn);
+    if (idiom->tested == COND_AL)
+        return;
+    if (e->item[1].role != ITEM_EXIT || branch->op != OP_B ||
+        (branch->cond != idiom->tested && branch->cond != condition_opposite(idiom->tested))) {
+        slot->aux = NEVER;
+        emit_extension(e);
+        return;
+    }
+    slot->aux = branch->cond == idiom->tested;
+    emit_advance(e);
+    emit_branch_extension(e, branch->imm, e->count + e->item->taken_counts);
+}
+
 /* A branch whose target has no trace yet goes to a slot that will look for one. */
 void emit_branch_targets(Emitter *e)
 {

@@ -108,7 +108,10 @@ void block_gather(Machine *m, uint32_t address, Block *block)
         Item item = {.role = ITEM_STEP};
         Fetched *fetched = &item.fetched;
         bool usable = block->count < MAX_BLOCK_ITEMS - 4 &&
+                      route.instructions < MAX_BLOCK_INSTRUCTIONS &&
                       route_fetch(&route, route.address, route.it, fetched);
+        if (usable && route_follow_idiom(&route, fetched))
+            continue;
         bool links = false;
         if (usable) {
             route_settle_condition(&route, fetched);

@@ -53,11 +53,6 @@ typedef struct Group {
     bool whole;      /* a block can begin at `next` */
 } Group;
 
-static Condition condition_of(const Insn *insn)
-{
-    return insn->op == OP_IT ? insn->imm >> 4 : insn->cond;
-}
-
 static Group group_at(const Route *route, Condition cond)
 {
     Group group = {.next = route->address, .branchless = true};
@@ -65,7 +60,7 @@ static Group group_at(const Route *route, Condition cond)
     Fetched fetched;
     while (group.length < LONGEST_GROUP && !group.jumps &&
            route_fetch(route, group.next, it, &fetched) && !fetched.ends_range &&
-           condition_of(&fetched.insn) == cond) {
+           insn_condition(&fetched.insn) == cond) {
         const Insn *insn = &fetched.insn;
         group.length++;
         group.next = fetched_next(&fetched);
@@ -119,7 +114,7 @@ static bool is_known(const Route *route, Condition cond)
 void route_settle_condition(Route *route, Fetched *fetched)
 {
     Insn *insn = &fetched->insn;
-    Condition cond = condition_of(insn);
+    Condition cond = insn_condition(insn);
     if (cond >= COND_AL || fetched->ends_range)
         return;
     if (!is_known(route, cond) && insn->op != OP_B)
@@ -225,6 +220,7 @@ bool route_follow(Route *route, Item added)
     Item *item = &route->block->items[route->block->count++];
     *item = added;
     item->counts = 1;
+    route->instructions++;
     item->caller = route->caller;
     route->address = fetched_next(&item->fetched);
     route->it = insn->op == OP_IT ? insn->imm : it_advance(route->it);
@@ -239,6 +235,46 @@ bool route_follow(Route *route, Item added)
     if (item->role != ITEM_RUN || !item_jumps(item))
         return true;
     return branches ? follow_branch(route, item) : follow_return(route, item);
+}
+
+static bool matches(const Route *route, const Idiom *idiom, uint32_t *next, RegisterSet *writes)
+{
+    Fetched fetched;
+    uint8_t it = 0;
+    for (unsigned i = 0; i < idiom->length; i++) {
+        if (!route_fetch(route, *next, it, &fetched) || fetched.thumb != idiom->thumb ||
+            fetched.encoding != idiom->encodings[i])
+            return false;
+        *next = fetched_next(&fetched);
+        *writes |= fetched.writes;
+        it = fetched.insn.op == OP_IT ? fetched.insn.imm : it_advance(it);
+    }
+    return true;
+}
+
+bool route_follow_idiom(Route *route, const Fetched *first)
+{
+    if (route->it || route->block->hand || route->block->scout ||
+        route->instructions + LONGEST_IDIOM >= MAX_BLOCK_INSTRUCTIONS)
+        return false;
+    size_t count;
+    for (const Idiom *idiom = idioms_beginning(first->encoding, &count); count-- > 0; idiom++) {
+        uint32_t next = route->address;
+        RegisterSet writes = SET_FLAGS;
+        if (!matches(route, idiom, &next, &writes))
+            continue;
+        Item *item = route_add(route, ITEM_IDIOM, first, insn_blank(OP_NOP, COND_AL));
+        item->idiom = idiom;
+        item->counts = idiom->length;
+        item->fetched.writes = writes;
+        item->fetched.insn.set_flags = true;
+        route->instructions += idiom->length;
+        route->address = next;
+        route->jumped = false;
+        route->holding = 0;
+        return true;
+    }
+    return false;
 }
 
 static bool is_at(const Route *route, const Item *item)
@@ -274,7 +310,9 @@ static bool is_long_enough(Route *route)
 {
     const Block *block = route->block;
     Entry *entry = find_entry(route->m->cache, route->address);
-    if (block->count >= MAX_BLOCK_ITEMS - SPARE_ITEMS || (block->scout && route->jumped))
+    if (block->count >= MAX_BLOCK_ITEMS - SPARE_ITEMS ||
+        route->instructions >= MAX_BLOCK_INSTRUCTIONS - LONGEST_IDIOM - SPARE_ITEMS ||
+        (block->scout && route->jumped))
         return true;
     if (block->scout)
         return entry->slot;

@@ -9,11 +9,12 @@ typedef struct Route {
     Block *block;
     uint32_t address; /* of the next instruction, plus 1 for Thumb */
     uint8_t it;
-    bool jumped;        /* it does not follow the last in memory */
-    unsigned holding;   /* a bit for each Condition that is known to hold */
-    float chance;       /* that a run of the block comes this far */
-    const Item *caller; /* the innermost call in the block that has not returned */
-    const Item *lap;    /* where the latest copy of a repeated loop begins */
+    unsigned instructions; /* so far */
+    bool jumped;           /* it does not follow the last in memory */
+    unsigned holding;      /* a bit for each Condition that is known to hold */
+    float chance;          /* that a run of the block comes this far */
+    const Item *caller;    /* the innermost call in the block that has not returned */
+    const Item *lap;       /* where the latest copy of a repeated loop begins */
 } Route;
 
 /* False if the instruction cannot be in this block. */
@@ -29,6 +30,9 @@ void route_settle_condition(Route *route, Fetched *fetched);
 /* Adds an instruction, and moves on to the one that is likely to follow. False if the block ends.
  */
 bool route_follow(Route *route, Item item);
+
+/* Adds the idiom that begins with this instruction, if one does. */
+bool route_follow_idiom(Route *route, const Fetched *first);
 
 /* Whether the block had better end by joining another than go on. */
 bool route_has_arrived(Route *route);

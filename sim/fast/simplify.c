@@ -143,22 +143,8 @@ static void join_comparison(Item *first, Item *second)
     }
 }
 
-static void join_idioms(Block *block)
-{
-    const Item *end = block->items + block->count;
-    for (Item *item = block->items; !block->hand && item < end; item++) {
-        unsigned length = 0;
-        if (item->role != ITEM_RUN || !(item->idiom = idiom_handler(item, end, &length)))
-            continue;
-        item->role = ITEM_IDIOM;
-        while (--length > 0)
-            (++item)->role = ITEM_SKIP;
-    }
-}
-
 void block_simplify(Block *block)
 {
-    join_idioms(block);
     drop_dead_flags(block);
 
     for (unsigned i = 0; i < block->count; i++) {

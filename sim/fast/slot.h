@@ -71,6 +71,8 @@ typedef struct Entry {
 enum {
     SLOT_CAPACITY = 1 << 18,
     MAX_BLOCK_ITEMS = 112,
+    MAX_BLOCK_INSTRUCTIONS = 144,
+    LONGEST_IDIOM = 36,
     LONGEST_GROUP = 6, /* of instructions that an exit passes over */
     HEAT_COUNTERS = 1 << 15,
 };

@@ -6,6 +6,8 @@
 #include "sim/isa/ops.h"
 #include "sim/isa/vector.h"
 
+#include <string.h>
+
 /* The second operand of data processing, or the offset of a load or store. */
 typedef enum Operand {
     OPERAND_IMM,            /* imm; a negative offset is in two's complement */
@@ -62,6 +64,27 @@ const Row *decode_t32(Insn *insn, uint32_t encoding, uint32_t address, uint8_t i
 static inline bool t32_is_wide(uint16_t first_halfword)
 {
     return first_halfword >= 0xe800;
+}
+
+/* Decodes the instruction in these four bytes, at an address (plus 1 for Thumb). Returns its
+ * encoding. */
+static inline uint32_t decode_bytes(const void *bytes, uint32_t address, uint8_t it, Insn *insn)
+{
+    uint32_t encoding;
+    memcpy(&encoding, bytes, sizeof encoding);
+    if (address & 1) {
+        encoding = t32_is_wide(encoding) ? rotate_right(encoding, 16) : (uint16_t)encoding;
+        decode_t32(insn, encoding, address & ~1u, it);
+    } else {
+        decode_a32(insn, encoding, address);
+    }
+    return encoding;
+}
+
+/* For IT, that of the first instruction in its block. */
+static inline Condition insn_condition(const Insn *insn)
+{
+    return insn->op == OP_IT ? insn->imm >> 4 : insn->cond;
 }
 
 /* ITAdvance(): the state for the next instruction. */

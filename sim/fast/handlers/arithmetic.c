@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/alu.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(arithmetic_kinds, ARITHMETIC_KINDS);
+INSTANTIATE(arithmetic_kinds, ARITHMETIC_KINDS, perform_alu);

@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/alu.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(bitwise_kinds, BITWISE_KINDS);
+INSTANTIATE(bitwise_kinds, BITWISE_KINDS, perform_alu);

@@ -20,4 +20,4 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     X(B, IMM, PLAIN, COND_COPY)                                                                    \
     X(CBZ, IMM, PLAIN, N) X(CBNZ, IMM, PLAIN, N) X(NOP, IMM, PLAIN, COND) X(NOP, IMM, IF, COND_COPY)
 
-INSTANTIATE(branch_kinds, BRANCH_KINDS);
+INSTANTIATE(branch_kinds, BRANCH_KINDS, perform);

@@ -139,4 +139,4 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     return dispatch(STATE_AT(slot + 1));
 }
 
-INSTANTIATE(call_kinds, CALL_KINDS);
+INSTANTIATE(call_kinds, CALL_KINDS, perform);

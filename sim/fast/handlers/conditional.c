@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/alu.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(conditional_kinds, CONDITIONAL_KINDS);
+INSTANTIATE(conditional_kinds, CONDITIONAL_KINDS, perform_alu);

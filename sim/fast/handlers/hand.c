@@ -92,7 +92,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 }
 
 #define SPILL_KINDS(X) X(STR, IMM, PLAIN, D) X(LDR, IMM, PLAIN, D)
-INSTANTIATE(spill_kinds, SPILL_KINDS);
+INSTANTIATE(spill_kinds, SPILL_KINDS, perform);
 
 ALWAYS_INLINE int64_t push(STATE_PARAMETERS, RegisterSet list)
 {

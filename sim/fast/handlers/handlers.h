@@ -36,9 +36,6 @@ Handler jump_register, return_register, hand_jump_register, hand_return_register
  * rd counts instructions, and aux says that the target must be hand-written. */
 Handler switch_by_byte, switch_by_halfword, switch_by_address, switch_by_position;
 
-/* The handler for a whole sequence that starts here, and how many items it covers; or NULL. */
-Handler *idiom_handler(const Item *first, const Item *end, unsigned *length);
-
 /* Push and pop. imm is the list, aux how many words sp moves, and rd counts instructions. In
  * hand-written code they are +1. */
 typedef enum StackOp {

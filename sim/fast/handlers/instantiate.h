@@ -1,8 +1,8 @@
-/* Turns a list from kinds.h into handlers. The file that includes this defines
+/* Turns a list from kinds.h into handlers. Given
  *
  *     ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
  *
- * and then says INSTANTIATE(table, LIST). */
+ * INSTANTIATE(table, LIST, perform) defines the handlers and their table of kinds. */
 #ifndef SIM_FAST_HANDLERS_INSTANTIATE_H
 #define SIM_FAST_HANDLERS_INSTANTIATE_H
 
@@ -119,7 +119,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     ALWAYS_INLINE int64_t name(STATE_PARAMETERS, unsigned a, unsigned b)                           \
     {                                                                                              \
         Insn insn = insn_of_kind(slot, op, form, variant);                                         \
-        return perform(STATE, with_field(with_field(insn, first, a), second, b), variant);         \
+        return perform_kind(STATE, with_field(with_field(insn, first, a), second, b), variant);    \
     }                                                                                              \
     DEFINE_HANDLERS(name, each)
 #define LIST_SHAPED(name, op, form, variant, each, first, second)                                  \
@@ -133,6 +133,11 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     APPLY(LIST_SHAPED, op##_##form##_##variant##_##shape, OP_##op, FORM_##form, VARIANT_##variant, \
           SHAPE_##shape)
 
-#define INSTANTIATE(table, LIST) LIST(DEFINE_KIND) const Kind table[] = {LIST(LIST_KIND){0}}
+#define INSTANTIATE(table, LIST, function)                                                         \
+    ALWAYS_INLINE int64_t perform_kind(STATE_PARAMETERS, Insn insn, Variant variant)               \
+    {                                                                                              \
+        return function(STATE, insn, variant);                                                     \
+    }                                                                                              \
+    LIST(DEFINE_KIND) const Kind table[] = {LIST(LIST_KIND){0}}
 
 #endif

@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/transfer.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(load_kinds, LOAD_KINDS);
+INSTANTIATE(load_kinds, LOAD_KINDS, perform_transfer);

@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/transfer.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(store_kinds, STORE_KINDS);
+INSTANTIATE(store_kinds, STORE_KINDS, perform_transfer);

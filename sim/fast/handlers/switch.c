@@ -69,4 +69,4 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     return go_to(STATE_AT(way->jump.target), way->jump.count);
 }
 
-INSTANTIATE(switch_kinds, SWITCH_KINDS);
+INSTANTIATE(switch_kinds, SWITCH_KINDS, perform);

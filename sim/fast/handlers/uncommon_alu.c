@@ -1,3 +1,3 @@
-#include "sim/fast/handlers/alu.h"
+#include "sim/fast/handlers/operations.h"
 
-INSTANTIATE(uncommon_alu_kinds, UNCOMMON_ALU_KINDS);
+INSTANTIATE(uncommon_alu_kinds, UNCOMMON_ALU_KINDS, perform_alu);

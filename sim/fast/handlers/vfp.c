@@ -33,7 +33,7 @@ ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
     return dispatch_with_result(STATE_AT(slot + 1), insn);
 }
 
-ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
+ALWAYS_INLINE int64_t perform_kind(STATE_PARAMETERS, Insn insn, Variant variant)
 {
     Cpu *cpu = &m->cpu;
     if (insn.op != OP_VLDR && insn.op != OP_VSTR)

@@ -96,7 +96,7 @@ static void note_access(Step *state, uint32_t address, uint32_t size, Access acc
 
 static bool begin(Machine *m, uint32_t address, uint32_t size, Access access, Alignment alignment)
 {
-    ShadowSummary shadow;
+    ShadowSummary shadow = {0};
     if (!aligned(m, address, size, access, alignment) ||
         !access_permitted(m, address, size, access, &shadow))
         return false;

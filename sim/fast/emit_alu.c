@@ -9,6 +9,9 @@ enum { RECENT_INSTRUCTIONS = 3, EVERY_REGISTER = 0xffff, MAX_SHAPES = 4 };
 
 RegisterSet recently_written(const Emitter *e)
 {
+    /* In long straight code, every slot saved is worth more than a wait. */
+    if (e->block->straight)
+        return 0;
     RegisterSet written = 0;
     for (int i = 1; i <= RECENT_INSTRUCTIONS && i <= e->item - e->block->items; i++)
         written |= e->item[-i].fetched.writes;

@@ -7,7 +7,9 @@ enum {
     /* What one more IT block may add, with its exits and tallies. */
     SPARE_ITEMS = 16,
     /* A loop is repeated until the block is about this long. */
-    UNROLLED_LENGTH = 40,
+    UNROLLED_LENGTH = 24,
+    /* One that is this long joins the next trace that it comes to. */
+    JOINING_LENGTH = 40,
     /* Larger switches get a block of their own, so that their tables are not copied. */
     MAX_COPIED_CASES = 16,
 };
@@ -73,25 +75,27 @@ static Group group_at(const Route *route, Condition cond)
     return group;
 }
 
-/* A wrong guess costs more than running a branchless instruction for nothing does. */
+/* Unless handlers can do without, the host must branch anyway, and an exit settles the condition
+ * for what follows too. Otherwise a wrong guess costs more than a few instructions do. */
 static bool is_worth_an_exit(const Route *route, Group group, float passing)
 {
-    float rarer = passing < 0.5F ? passing : 1 - passing;
-    return group.jumps || (!route->block->hand && rarer < (group.branchless ? 0.02F : 0.25F));
+    const Block *block = route->block;
+    if (group.jumps || block->hand || block->scout)
+        return group.jumps;
+    return !group.branchless || passing < 0.03F || passing > 0.97F;
 }
 
 /* The exit passes over the group if it fails, or goes to a block that begins with it. */
 static void guess_condition(Route *route, const Fetched *fetched, Condition cond)
 {
-    bool first = route->block->count == 0, can_begin_here = !first && !route->it;
+    bool can_begin_here = route->block->count > 0 && !route->it;
     Group group = group_at(route, cond);
-    float passing = chance_of(route, fetched, ASK_CONDITION);
+    float passing = can_begin_here ? chance_of(route, fetched, ASK_CONDITION) : 0.5F;
     if (can_begin_here)
         ask(route, fetched, cond, ASK_CONDITION);
-    bool passes = !can_begin_here || passing >= 0.5F, passes_over = passes && group.whole;
-    if (!group.length || !(passes_over || can_begin_here) ||
-        !(can_begin_here ? is_worth_an_exit(route, group, passing) : group.jumps) ||
-        (route->block->scout && !passes_over))
+    bool passes = passing >= 0.5F, passes_over = passes && group.whole;
+    bool has_way_out = passes_over || (group.length && can_begin_here && !route->block->scout);
+    if (!has_way_out || !is_worth_an_exit(route, group, passing))
         return;
     Condition holding = passes ? cond : condition_opposite(cond);
     Item *exit =
@@ -320,8 +324,7 @@ static bool is_long_enough(Route *route)
         return true;
     if (entry->slot && entry->scout)
         restart_scout(route->m, entry);
-    return entry->slot && !entry->scout &&
-           (block->count >= UNROLLED_LENGTH || route->chance < 0.5F);
+    return entry->slot && !entry->scout && (block->count >= JOINING_LENGTH || route->chance < 0.5F);
 }
 
 bool route_has_arrived(Route *route)

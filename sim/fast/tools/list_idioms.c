@@ -92,7 +92,10 @@ static const Line *add_run(const Line *first, bool thumb)
         run.lines[i] = first[i];
         work += op_unit(first[i].insn.op) == UNIT_ALU;
     }
-    if (work >= 3 && run_count < MAX_RUNS)
+    /* The ordinary handlers do as well for a comparison and its branch. */
+    bool passes_flags =
+        first->insn.set_flags && first->insn.op != OP_CMP && first->insn.op != OP_SUB;
+    if (work >= (passes_flags ? 2 : 3) && run_count < MAX_RUNS)
         runs[run_count++] = run;
     return end > first ? end : first + 1;
 }
@@ -127,7 +130,10 @@ static void print_handler(const Run *run, size_t number)
             printf("    LINE(%s, %s, .cond = %u, .rd = %u, .rn = %u, .rm = %u, .ra = %u, "
                    ".operand = %u, .shift = %u, .amount = %u, .set_flags = %u, .imm_rotated = %u, "
                    ".imm = %#x);\n",
-                   names[i->op], i->cond == COND_AL ? "ALWAYS" : i->set_flags ? "IF" : "BRANCHLESS",
+                   names[i->op],
+                   i->cond == COND_AL ? "ALWAYS"
+                   : i->set_flags     ? "IF"
+                                      : "BRANCHLESS",
                    i->cond, i->rd, i->rn, i->rm, i->ra, i->operand, i->shift, i->amount,
                    i->set_flags, i->imm_rotated, i->imm);
     }

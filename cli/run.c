@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -133,13 +134,16 @@ static int run_image(Run *run, const Options *options, Image *image)
         config.host.console = (Console){read_after_trace, write_after_trace, &run->console, true};
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_start(image, &config, &error);
+    Session *session = session_start(image, &config, &error);
     if (!session)
         return terminal_error("%s", error->message);
     if (watching)
         start_watching(run, session);
     interrupt_catch_urgently();
-    return run_session(run, session);
+    int status = run_session(run, session);
+    /* Freeing the machine and the image piece by piece would add a thirtieth to a short run. */
+    host_destroy(session->host);
+    exit(status);
 }
 
 int command_run(int argc, char **argv)

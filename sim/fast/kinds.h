@@ -46,7 +46,7 @@ typedef enum Variant {
     VARIANT_MINUS,   /* a register offset is subtracted */
     VARIANT_GENERAL, /* whatever FPSCR holds */
     VARIANT_UNALIGNED,
-    VARIANT_FRAME, /* from the frame pointer */
+    VARIANT_FRAME, /* from sp or the frame pointer */
     VARIANT_KNOWN, /* an earlier access in the block has passed the test for this word */
 } Variant;
 
@@ -67,7 +67,7 @@ typedef enum Field {
 
 // clang-format off
 #define ARITHMETIC_KINDS(X) \
-    X(ADD, IMM, PLAIN, D_N)   X(ADD, IMM, FLAGS, D_N)   X(SUB, IMM, FLAGS, D_N) \
+    X(ADD, IMM, PLAIN, DN_COPY) X(ADD, IMM, PLAIN, D_N)   X(ADD, IMM, FLAGS, D_N)   X(SUB, IMM, FLAGS, D_N) \
     X(ADD, REG, PLAIN, DN_M)  X(ADD, REG, PLAIN, D_N)   X(ADD, REG, FLAGS, D_N) \
     X(SUB, REG, PLAIN, DN_M)  X(SUB, REG, PLAIN, D_N)   X(SUB, REG, FLAGS, D_N) \
     X(ADD, LSL, PLAIN, DN_M)  X(ADD, LSL, PLAIN, D_M)   X(ADD, ROR, PLAIN, DN_M) \
@@ -151,7 +151,7 @@ typedef enum Field {
     EACH_UNALIGNED(X, LDR) EACH_UNALIGNED(X, LDRH)
 
 #define STORE_KINDS(X) \
-    X(STR, IMM, KNOWN, D_COPY) X(STR, IMM, KNOWN, D) X(STRD, IMM, KNOWN, D) \
+    X(STR, IMM, FRAME, D_COPY) X(STR, IMM, KNOWN, D_COPY) X(STR, IMM, KNOWN, D) X(STRD, IMM, KNOWN, D) \
     X(STR, IMM, PLAIN, D_N)   X(STR, IMM, PRE, D_N)     X(STR, IMM, POST, D_N) \
     X(STRB, IMM, PLAIN, D_N)  X(STRB, IMM, POST, D_N)   X(STRB, IMM, PRE, N) \
     EACH_OFFSET(X, STR) EACH_OFFSET(X, STRB) EACH_OFFSET(X, STRH) EACH_OFFSET(X, STRD) \
@@ -181,7 +181,7 @@ typedef enum Field {
     X(0x1f0, __VA_ARGS__) X(0x3f0, __VA_ARGS__) X(0x3f8, __VA_ARGS__) X(0x7f0, __VA_ARGS__) \
     X(0xff0, __VA_ARGS__) X(0xff8, __VA_ARGS__) X(0x080, __VA_ARGS__) X(0x090, __VA_ARGS__) \
     X(0x0b0, __VA_ARGS__) X(0x800, __VA_ARGS__) X(0x810, __VA_ARGS__) X(0x830, __VA_ARGS__) \
-    X(0x1000, __VA_ARGS__)
+    X(0x1000, __VA_ARGS__) X(0x001, __VA_ARGS__) X(0x003, __VA_ARGS__) X(0x006, __VA_ARGS__)
 // clang-format on
 
 typedef struct Kind {

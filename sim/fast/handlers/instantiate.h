@@ -87,6 +87,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_D_M     EACH_2, FIELD_D,    FIELD_M
 #define SHAPE_D_A     EACH_2, FIELD_D,    FIELD_A
 #define SHAPE_D_COPY  EACH_2, FIELD_D,    FIELD_COPY
+#define SHAPE_DN_COPY EACH_2, FIELD_DN,   FIELD_COPY
 #define SHAPE_COND_COPY EACH_2, FIELD_COND, FIELD_COPY
 #define SHAPE_N_M     EACH_2, FIELD_N,    FIELD_M
 #define SHAPE_DN_M    EACH_2, FIELD_DN,   FIELD_M

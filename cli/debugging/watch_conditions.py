@@ -3,9 +3,14 @@
 GDB compiles them, and gdbstub/watching/plan.h describes the packet. Whatever is in doubt is left
 out, and then GDB tests it as usual.
 """
+from __future__ import annotations
+
 import importlib
 import re
-from typing import Any, Iterator, List, Optional, Tuple
+
+TYPE_CHECKING = False  # importing typing would slow GDB's start
+if TYPE_CHECKING:
+    from typing import Any, Iterator, Optional
 
 gdb: Any = importlib.import_module("gdb")  # it exists only inside GDB, where mypy cannot look
 
@@ -41,13 +46,13 @@ def outwards(block: Any) -> Iterator[Any]:
         block = block.superblock
 
 
-def extent(block: Any) -> Tuple[int, int]:
+def extent(block: Any) -> tuple[int, int]:
     return block.start, block.end
 
 
-def code_ranges(block: Any) -> List[int]:
+def code_ranges(block: Any) -> list[int]:
     """Starts and ends in turn, since a block may have holes."""
-    bounds: List[int] = []
+    bounds: list[int] = []
     for pc in range(block.start, block.end + 2, 2):
         inside = extent(block) in map(extent, outwards(gdb.block_for_pc(pc)))
         if inside != len(bounds) % 2:
@@ -64,7 +69,7 @@ def look_up(name: str, block: Any, domain: int = gdb.SYMBOL_VAR_DOMAIN) -> Any:
     )
 
 
-def meanings(text: str, block: Any) -> List[Any]:
+def meanings(text: str, block: Any) -> list[Any]:
     """What its names stand for there, in a form that can be compared."""
     names = [token.group(1) for token in re.finditer(TOKEN, text) if token.group(1)]
     symbols = [look_up(name, block) for name in names]
@@ -101,7 +106,7 @@ class Formula:
         if re.search(DOUBTFUL, text):
             raise Unsure
         self.block = block_of(gdb.selected_frame()) if gdb.selected_thread() else None
-        self.locals: List[Tuple[Any, str]] = []
+        self.locals: list[tuple[Any, str]] = []
         self.text = re.sub(TOKEN, self.bind, text)
         if self.locals and "$" in text:
             raise Unsure
@@ -118,7 +123,7 @@ class Formula:
         self.locals.append((symbol, place))
         return value_at(place, symbol)
 
-    def find_scope(self) -> List[int]:
+    def find_scope(self) -> list[int]:
         """GDB evaluates it in the innermost block that declares one of its variables."""
         blocks = list(outwards(self.block))
         if any(block.function for block in blocks[:-1]):  # inlined
@@ -157,7 +162,7 @@ class Watch:
         if self.cfa:  # the watchpoint outlasts an inner block
             self.expression.scope = code_ranges(list(outwards(self.expression.block))[-1])
         self.condition: Optional[Formula] = None
-        self.state: Tuple[Any, ...] = (None,)
+        self.state: tuple[Any, ...] = (None,)
         self.follow(point)
 
     def follow(self, point: Any) -> None:
@@ -181,7 +186,7 @@ class Watch:
         return ";" + traced[: -len("end,")] + "const8 0,end," + ("?" + tested if tested else "")
 
 
-def identity(formula: Formula) -> Tuple[Any, ...]:
+def identity(formula: Formula) -> tuple[Any, ...]:
     return formula.text, formula.meanings, formula.scope
 
 

@@ -25,7 +25,8 @@ struct Bookmarks {
     Hooks hooks;     /* as they were */
     Console console; /* likewise */
     Bookmark current[FILE_LIMIT];
-    GArray *changes;
+    Change *changes; /* a ring of MAX_CHANGES */
+    unsigned oldest, count;
     unsigned closed_files; /* that only `changes` keeps open */
     GString *tape;         /* the console's input, from tape_start on */
     int64_t tape_start, tape_position;
@@ -56,7 +57,7 @@ static ssize_t write_through(void *context, int stream, const void *bytes, size_
     return console->write(console->context, stream, bytes, size);
 }
 
-static int64_t position_in(const Bookmarks *bookmarks, const File *file)
+static int64_t position_in(const Bookmarks *bookmarks, File *file)
 {
     const Host *host = bookmarks->host;
     if (file == host->console[0])
@@ -66,7 +67,7 @@ static int64_t position_in(const Bookmarks *bookmarks, const File *file)
     if (!file || file->kind != FILE_DISK)
         return 0;
     size_t held_back = host->to_file.file == file ? host->to_file.bytes->len : 0;
-    return lseek(file->descriptor, 0, SEEK_CUR) + (int64_t)held_back - (int64_t)input_unused(file);
+    return file_position(file) + (int64_t)held_back;
 }
 
 static void go_to(Bookmarks *bookmarks, Bookmark mark)
@@ -82,14 +83,20 @@ static void go_to(Bookmarks *bookmarks, Bookmark mark)
         lseek(mark.file->descriptor, MAX(mark.position, 0), SEEK_SET);
 }
 
+static Change *change_at(const Bookmarks *bookmarks, unsigned index)
+{
+    return &bookmarks->changes[(bookmarks->oldest + index) % MAX_CHANGES];
+}
+
 static void forget_oldest(Bookmarks *bookmarks, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
-        const Change *change = &g_array_index(bookmarks->changes, Change, i);
+        const Change *change = change_at(bookmarks, i);
         bookmarks->closed_files -= change->closed;
         file_release(bookmarks->host, change->before.file);
     }
-    g_array_remove_range(bookmarks->changes, 0, count);
+    bookmarks->oldest += count;
+    bookmarks->count -= count;
 }
 
 static void note_changes(Bookmarks *bookmarks, uint64_t moment)
@@ -101,15 +108,15 @@ static void note_changes(Bookmarks *bookmarks, uint64_t moment)
         if (now.file == was->file && now.position == was->position)
             continue;
         Change change = {moment, *was, descriptor, was->file && was->file != file};
-        g_array_append_val(bookmarks->changes, change);
+        *change_at(bookmarks, bookmarks->count++) = change;
         bookmarks->closed_files += change.closed;
         *was = now;
         if (file)
             file->references++;
     }
-    while (bookmarks->changes->len > MAX_CHANGES - FILE_LIMIT ||
+    while (bookmarks->count > MAX_CHANGES - FILE_LIMIT ||
            bookmarks->closed_files > MAX_CLOSED_FILES)
-        forget_oldest(bookmarks, bookmarks->changes->len / 2);
+        forget_oldest(bookmarks, bookmarks->count / 2);
 }
 
 static bool on_trap(void *context, Machine *m, const Insn *insn)
@@ -126,7 +133,7 @@ Bookmarks *bookmarks_start(Host *host)
     bookmarks->host = host;
     bookmarks->hooks = host->m->hooks;
     bookmarks->console = host->config.console;
-    bookmarks->changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    bookmarks->changes = g_new(Change, MAX_CHANGES);
     const File *input = host->console[0];
     bookmarks->tape =
         g_string_new_len(input->ahead->str + input->used, (gssize)input_unused(input));
@@ -145,18 +152,18 @@ void bookmarks_end(Bookmarks *bookmarks)
     Host *host = bookmarks->host;
     host->m->hooks = bookmarks->hooks;
     host->config.console = bookmarks->console;
-    forget_oldest(bookmarks, bookmarks->changes->len);
+    forget_oldest(bookmarks, bookmarks->count);
     for (size_t i = 0; i < FILE_LIMIT; i++)
         file_release(host, bookmarks->current[i].file);
-    g_array_unref(bookmarks->changes);
+    g_free(bookmarks->changes);
     g_string_free(bookmarks->tape, TRUE);
     g_free(bookmarks);
 }
 
 static unsigned first_change_after(const Bookmarks *bookmarks, uint64_t moment)
 {
-    unsigned first = bookmarks->changes->len;
-    while (first > 0 && g_array_index(bookmarks->changes, Change, first - 1).moment > moment)
+    unsigned first = bookmarks->count;
+    while (first > 0 && change_at(bookmarks, first - 1)->moment > moment)
         first--;
     return first;
 }
@@ -165,11 +172,11 @@ void bookmarks_rewind(Bookmarks *bookmarks, uint64_t moment)
 {
     Host *host = bookmarks->host;
     unsigned first = first_change_after(bookmarks, moment);
-    if (first == bookmarks->changes->len)
+    if (first == bookmarks->count)
         return;
     host_flush(host, NULL);
-    for (unsigned i = bookmarks->changes->len; i-- > first;) {
-        const Change *change = &g_array_index(bookmarks->changes, Change, i);
+    for (unsigned i = bookmarks->count; i-- > first;) {
+        const Change *change = change_at(bookmarks, i);
         Bookmark *current = &bookmarks->current[change->descriptor];
         file_install(host, change->before.file, change->descriptor);
         file_release(host, current->file);
@@ -177,11 +184,11 @@ void bookmarks_rewind(Bookmarks *bookmarks, uint64_t moment)
         bookmarks->closed_files -= change->closed;
         go_to(bookmarks, *current);
     }
-    g_array_set_size(bookmarks->changes, first);
+    bookmarks->count = first;
 }
 
 void bookmarks_fold(Bookmarks *bookmarks, uint64_t moment)
 {
-    for (unsigned i = first_change_after(bookmarks, moment); i < bookmarks->changes->len; i++)
-        g_array_index(bookmarks->changes, Change, i).moment = moment;
+    for (unsigned i = first_change_after(bookmarks, moment); i < bookmarks->count; i++)
+        change_at(bookmarks, i)->moment = moment;
 }

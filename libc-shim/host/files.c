@@ -198,6 +198,14 @@ static bool allow_size(Host *host, const File *file, int64_t size)
     return output_count_file_bytes(host, MAX(size - size_on_disk(file), 0));
 }
 
+int64_t file_position(File *file)
+{
+    if (!file->offset_known)
+        file->offset = lseek(file->descriptor, 0, SEEK_CUR);
+    file->offset_known = true;
+    return file->offset - (int64_t)input_unused(file);
+}
+
 Result file_seek(Host *host, uint32_t descriptor, int64_t offset, int whence)
 {
     File *file = file_at(host, descriptor);
@@ -208,7 +216,7 @@ Result file_seek(Host *host, uint32_t descriptor, int64_t offset, int whence)
         return disk;
     if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END)
         return -EINVAL;
-    int64_t here = MAX(lseek((int)disk, 0, SEEK_CUR) - (int64_t)input_unused(file), 0);
+    int64_t here = MAX(file_position(file), 0);
     if (whence == SEEK_CUR && offset == 0)
         return here;
     int64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? here : size_on_disk(file);

@@ -31,8 +31,10 @@ struct File {
     const char *constant; /* FILE_CONSTANT: its contents */
     GString *ahead;       /* input that has been fetched, of which the guest has had `used` bytes */
     size_t used;
-    bool plentiful; /* the last fetch got all that it asked for, so the next should not wait */
-    bool end_due;   /* a stream's read met the end, but had bytes to return first */
+    bool plentiful;    /* the last fetch got all that it asked for, so the next should not wait */
+    bool end_due;      /* a stream's read met the end, but had bytes to return first */
+    bool offset_known; /* cleared by whatever moves the descriptor's offset */
+    int64_t offset;
 };
 
 void files_start(Host *host);
@@ -43,6 +45,9 @@ static inline File *file_at(const Host *host, uint32_t descriptor)
 {
     return descriptor < host->files->len ? host->files->pdata[descriptor] : NULL;
 }
+
+/* Where the guest would next read a file on disk. It seldom has to ask the system. */
+int64_t file_position(File *file);
 
 /* Gives up a reference to a file, or to NULL. */
 void file_release(Host *host, File *file);

@@ -12,12 +12,13 @@ enum {
     PIECE_SIZE = 64 << 10, /* of a long read, and the most that is kept for a file between calls */
 };
 
-static ssize_t read_source(Host *host, const File *file, char *buffer, size_t size)
+static ssize_t read_source(Host *host, File *file, char *buffer, size_t size)
 {
     const Console *console = &host->config.console;
     switch (file->kind) {
     case FILE_DISK:
         host->work += COST_SYSTEM_CALL + size / BYTES_PER_COST;
+        file->offset_known = false;
         return read(file->descriptor, buffer, size);
     case FILE_CONSOLE:
         if (host->m->memory.lent.count && !console_has_input(console))
@@ -220,6 +221,7 @@ void input_discard(File *file)
 {
     g_string_truncate(file->ahead, 0);
     file->used = 0;
+    file->offset_known = false; /* a seek comes with this */
 }
 
 void input_give_back(File *file)

@@ -17,7 +17,7 @@ enum { HELD_BYTES = 64 << 10 };
 static int drain(Host *host, Pending *pending)
 {
     const Console *console = &host->config.console;
-    const File *file = pending->file;
+    File *file = pending->file;
     GString *bytes = pending->bytes;
     size_t done = 0;
     int failure = pending->failure;
@@ -29,6 +29,7 @@ static int drain(Host *host, Pending *pending)
             file->kind == FILE_CONSOLE
                 ? console->write(console->context, file->descriptor, rest, bytes->len - done)
                 : write(file->descriptor, rest, bytes->len - done);
+        file->offset_known = false;
         if (count <= 0)
             failure = count < 0 ? errno : EIO;
         else

@@ -30,7 +30,7 @@ typedef struct File File;
 /* Output that is held back, all for one destination. */
 typedef struct Pending {
     GString *bytes;
-    const File *file;
+    File *file;
     int failure; /* the errno value that lost some of it; every later flush fails the same way */
 } Pending;
 

@@ -46,15 +46,25 @@ void journal_seek(Journal *journal, uint64_t moment)
     journal->next = first_from(journal, moment);
 }
 
+static size_t size_of_records(const Journal *journal, size_t from, size_t to)
+{
+    const JournalEntry *entries = journal->entries;
+    return from < to ? entries[to - 1].end - entries[from].end + entries[from].size : 0;
+}
+
+size_t journal_size_from(const Journal *journal, uint64_t moment)
+{
+    size_t from = first_from(journal, moment), to = journal->count;
+    return (to - from) * sizeof(JournalEntry) + size_of_records(journal, from, to);
+}
+
 /* Returns the size of their records, which it leaves where they are. */
 static size_t give_up(Journal *journal, size_t from, size_t to)
 {
-    if (from == to)
-        return 0;
     const JournalEntry *entries = journal->entries;
     for (size_t i = from; journal->release && i < to; i++)
         journal->bytes -= journal->release(journal_record(journal, &entries[i]));
-    size_t size = entries[to - 1].end - entries[from].end + entries[from].size;
+    size_t size = size_of_records(journal, from, to);
     journal->bytes -= (to - from) * sizeof *entries + size;
     journal->used -= size;
     journal->count -= to - from;

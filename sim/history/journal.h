@@ -51,6 +51,9 @@ static inline const uint8_t *journal_record(const Journal *journal, const Journa
 /* Puts the cursor on the first entry at or after a moment. */
 void journal_seek(Journal *journal, uint64_t moment);
 
+/* The bytes of the entries at or after a moment, without what they hold. */
+size_t journal_size_from(const Journal *journal, uint64_t moment);
+
 void journal_drop_future(Journal *journal);
 
 /* Drops the entries that lie before both the moment and the cursor. */

@@ -40,30 +40,31 @@ static size_t journalled(const Timeline *timeline)
     return timeline->traps.bytes + timeline->edits.bytes;
 }
 
-static void shorten_journals(Timeline *timeline, size_t goal)
+/* This moves all that is left, so it goes further than it need. */
+static void shorten_journals(Timeline *timeline)
 {
     Checkpoints *checkpoints = &timeline->checkpoints;
+    while (checkpoints->count > 1 &&
+           journal_size_from(&timeline->traps, timeline_earliest(timeline)) > timeline->budget / 4)
+        checkpoints_drop_oldest(checkpoints);
     for (;;) {
         uint64_t earliest = checkpoints->count > 0 ? timeline_earliest(timeline) : UINT64_MAX;
         journal_drop_before(&timeline->traps, earliest);
         journal_drop_before(&timeline->edits, earliest);
-        /* The last checkpoint goes only if it must. */
-        size_t enough = checkpoints->count > 1 ? goal : timeline->budget / 2;
-        if (journalled(timeline) <= enough || checkpoints->count == 0)
+        if (journalled(timeline) <= timeline->budget / 2 || checkpoints->count == 0)
             return;
         checkpoints_drop_oldest(checkpoints);
     }
 }
 
 /* Nothing can be replayed across a gap in a journal, so one that is not `whole` ends the past.
- * Thinning does nothing for the journals, so they get half the budget and no more. Shortening them
- * moves all that is left, so it goes further than it need. */
+ * Thinning does nothing for the journals, so they get half the budget and no more. */
 static void keep_to_budget(Timeline *timeline, bool whole)
 {
     if (!whole)
         checkpoints_drop_all(&timeline->checkpoints);
     if (journalled(timeline) > timeline->budget / 2)
-        shorten_journals(timeline, timeline->budget / 4);
+        shorten_journals(timeline);
     checkpoints_set_budget(&timeline->checkpoints, timeline->budget - journalled(timeline));
 }
 

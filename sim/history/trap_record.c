@@ -2,107 +2,103 @@
 
 #include <string.h>
 
-/* A record is a series of items, each a tag and then its body. Any tag but TAG_EFFECT names a
- * register, and the body is its value. */
-typedef uint8_t Tag;
-enum { TAG_FLAGS = REG_PC, TAG_THREAD_ID, TAG_EFFECT };
+/* A record has the effects, each with any bytes that it writes, then the new values of the words
+ * that changed, and last a mask that says which those are. */
+typedef uint32_t Mask;
 enum { EFFECT_HEAD = offsetof(Effect, bytes) };
 
-/* Returns where the body goes, or NULL. */
-static inline uint8_t *append(TrapRecorder *recorder, Tag tag, size_t size)
+static inline uint32_t read_word(const Cpu *cpu, unsigned word)
 {
-    size_t start = recorder->size;
-    recorder->size += sizeof tag + size;
-    uint8_t *draft =
-        recorder->size <= recorder->limit ? journal_draft(recorder->journal, recorder->size) : NULL;
+    return word == TRAP_FLAGS       ? cpu_nzcv(cpu)
+           : word == TRAP_THREAD_ID ? cpu->system.thread_id_read_only
+                                    : cpu->r[word];
+}
+
+static void write_word(Cpu *cpu, unsigned word, uint32_t value)
+{
+    if (word == TRAP_FLAGS)
+        cpu_set_nzcv(cpu, value);
+    else if (word == TRAP_THREAD_ID)
+        cpu->system.thread_id_read_only = value;
+    else
+        cpu->r[word] = value;
+}
+
+/* The end of the record, with room for `size` more bytes, or NULL. */
+static inline uint8_t *find_room(TrapRecorder *recorder, size_t size)
+{
+    size_t needed = recorder->size + size;
+    uint8_t *draft = needed <= recorder->limit ? journal_draft(recorder->journal, needed) : NULL;
     recorder->overflowed |= !draft;
-    if (!draft)
-        return NULL;
-    draft[start] = tag;
-    return draft + start + sizeof tag;
+    return draft ? draft + recorder->size : NULL;
 }
 
 void trap_record_begin(TrapRecorder *recorder, const Machine *m)
 {
-    memcpy(recorder->registers, m->cpu.r, sizeof recorder->registers);
-    recorder->flags = cpu_nzcv(&m->cpu);
-    recorder->thread_id = m->cpu.system.thread_id_read_only;
+#pragma GCC unroll 32
+    for (unsigned word = 0; word < TRAP_WORDS; word++)
+        recorder->before[word] = read_word(&m->cpu, word);
     recorder->size = 0;
-    recorder->overflowed = !journal_draft(recorder->journal, 0);
-    recorder->changed = false;
+    recorder->overflowed = recorder->changed = false;
 }
 
 void trap_record_effect(TrapRecorder *recorder, const Effect *effect)
 {
     recorder->changed |= effect->kind != EFFECT_READ;
     size_t written = effect->kind == EFFECT_WRITE ? effect->size : 0;
-    uint8_t *body = append(recorder, TAG_EFFECT, EFFECT_HEAD + written);
-    if (body)
-        memcpy(body, effect, EFFECT_HEAD);
-    if (body && written)
-        memcpy(body + EFFECT_HEAD, effect->bytes, written);
-}
-
-static inline void record_register(TrapRecorder *recorder, Tag tag, uint32_t before, uint32_t after)
-{
-    if (after == before)
+    uint8_t *at = find_room(recorder, EFFECT_HEAD + written);
+    if (!at)
         return;
-    recorder->changed = true;
-    uint8_t *body = append(recorder, tag, sizeof after);
-    if (body)
-        memcpy(body, &after, sizeof after);
+    memcpy(at, effect, EFFECT_HEAD);
+    if (written)
+        memcpy(at + EFFECT_HEAD, effect->bytes, written);
+    recorder->size += EFFECT_HEAD + written;
 }
 
 void trap_record_end(TrapRecorder *recorder, const Machine *m)
 {
-    for (unsigned reg = 0; reg < REG_PC; reg++)
-        record_register(recorder, reg, recorder->registers[reg], m->cpu.r[reg]);
-    record_register(recorder, TAG_FLAGS, recorder->flags, cpu_nzcv(&m->cpu));
-    record_register(recorder, TAG_THREAD_ID, recorder->thread_id,
-                    m->cpu.system.thread_id_read_only);
+    uint8_t *start = find_room(recorder, sizeof recorder->before + sizeof(Mask)), *at = start;
+    if (!start)
+        return;
+    Mask mask = 0;
+#pragma GCC unroll 32
+    for (unsigned word = 0; word < TRAP_WORDS; word++) {
+        uint32_t value = read_word(&m->cpu, word);
+        if (value != recorder->before[word]) {
+            memcpy(at, &value, sizeof value);
+            at += sizeof value;
+            mask |= 1u << word;
+        }
+    }
+    memcpy(at, &mask, sizeof mask);
+    recorder->size += at + sizeof mask - start;
 }
 
-static void replay_register(Cpu *cpu, Tag tag, const uint8_t *body)
+/* Returns where the effects end and the words begin. */
+static const uint8_t *read_mask(const uint8_t *record, size_t size, Mask *mask)
 {
-    uint32_t value;
-    memcpy(&value, body, sizeof value);
-    if (tag == TAG_FLAGS)
-        cpu_set_nzcv(cpu, value);
-    else if (tag == TAG_THREAD_ID)
-        cpu->system.thread_id_read_only = value;
-    else
-        cpu->r[tag] = value;
+    const uint8_t *last = record + size - sizeof *mask;
+    memcpy(mask, last, sizeof *mask);
+    return last - __builtin_popcount(*mask) * sizeof(uint32_t);
 }
 
-typedef struct Item {
-    Tag tag;
-    Effect effect;
-    const uint8_t *body;
-} Item;
-
-/* Returns the next item's place. */
-static const uint8_t *read_item(const uint8_t *at, Item *item)
+/* Returns the next one's place. */
+static const uint8_t *read_effect(const uint8_t *at, Effect *effect)
 {
-    memcpy(&item->tag, at, sizeof(Tag));
-    item->body = at + sizeof(Tag);
-    if (item->tag != TAG_EFFECT)
-        return item->body + sizeof(uint32_t);
-    memcpy(&item->effect, item->body, EFFECT_HEAD);
-    const uint8_t *bytes = item->body + EFFECT_HEAD;
-    item->effect.bytes = bytes;
-    return bytes + (item->effect.kind == EFFECT_WRITE ? item->effect.size : 0);
+    memcpy(effect, at, EFFECT_HEAD);
+    effect->bytes = at + EFFECT_HEAD;
+    return at + EFFECT_HEAD + (effect->kind == EFFECT_WRITE ? effect->size : 0);
 }
 
 bool trap_record_watched(const uint8_t *record, size_t size, const Machine *m, Stop *hit)
 {
-    for (const uint8_t *at = record; at < record + size && m->points.watchpoint_count > 0;) {
-        Item item;
-        at = read_item(at, &item);
-        const Effect *effect = &item.effect;
-        if (item.tag == TAG_EFFECT &&
-            (effect->kind == EFFECT_READ || effect->kind == EFFECT_WRITE) &&
-            watchpoint_hit(m, effect->address, effect->size,
-                           effect->kind == EFFECT_READ ? ACCESS_READ : ACCESS_WRITE, hit))
+    const uint8_t *end = read_mask(record, size, &(Mask){0});
+    for (const uint8_t *at = record; at < end && m->points.watchpoint_count > 0;) {
+        Effect effect;
+        at = read_effect(at, &effect);
+        if ((effect.kind == EFFECT_READ || effect.kind == EFFECT_WRITE) &&
+            watchpoint_hit(m, effect.address, effect.size,
+                           effect.kind == EFFECT_READ ? ACCESS_READ : ACCESS_WRITE, hit))
             return true;
     }
     return false;
@@ -110,13 +106,17 @@ bool trap_record_watched(const uint8_t *record, size_t size, const Machine *m, S
 
 bool trap_record_replay(const uint8_t *record, size_t size, Machine *m)
 {
-    for (const uint8_t *at = record; at < record + size;) {
-        Item item;
-        at = read_item(at, &item);
-        if (item.tag != TAG_EFFECT)
-            replay_register(&m->cpu, item.tag, item.body);
-        else if (!guest_apply(m, &item.effect))
+    Mask mask;
+    const uint8_t *at = record, *end = read_mask(record, size, &mask);
+    while (at < end) {
+        Effect effect;
+        at = read_effect(at, &effect);
+        if (!guest_apply(m, &effect))
             return false;
+    }
+    for (uint32_t value; mask; mask &= mask - 1, at += sizeof value) {
+        memcpy(&value, at, sizeof value);
+        write_word(&m->cpu, __builtin_ctz(mask), value);
     }
     return true;
 }

@@ -5,11 +5,14 @@
 #include "sim/guest.h"
 #include "sim/history/journal.h"
 
+/* All that Hooks.trap may set: r0-r14, and these. */
+enum { TRAP_FLAGS = REG_PC, TRAP_THREAD_ID, TRAP_WORDS };
+
 typedef struct TrapRecorder {
-    uint32_t registers[REG_PC], flags, thread_id; /* before the trap: all that Hooks.trap may set */
-    Journal *journal;                             /* whose draft the record is */
+    uint32_t before[TRAP_WORDS];
+    Journal *journal; /* whose draft the record is */
     size_t size, limit;
-    bool changed;    /* the trap did more than read */
+    bool changed;    /* it had an effect other than a read */
     bool overflowed; /* the record passed the limit, or memory ran short */
 } TrapRecorder;
 

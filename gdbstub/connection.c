@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum { CTRL_C = 3 };
@@ -40,6 +41,11 @@ static void write_all(Connection *connection, const char *bytes, size_t size)
     }
 }
 
+static bool is_readable(const Connection *connection)
+{
+    return poll(&(struct pollfd){connection->input, POLLIN, 0}, 1, 0) > 0;
+}
+
 static void read_more(Connection *connection)
 {
     /* A client that floods a running program loses what it sent, but is still seen to leave. */
@@ -55,11 +61,31 @@ static void read_more(Connection *connection)
     }
 }
 
+/* GDB's next packet usually comes sooner than a sleeping processor would wake. But a yield that
+ * takes long has given way to other work, and while there is that, sleeping is quicker. */
+static bool arrives_at_once(Connection *connection)
+{
+    enum { EAGER_MICROSECONDS = 200, LONG_MICROSECONDS = 1000, SLEEPS = 2000 };
+    if (connection->sleeps_due > 0) {
+        connection->sleeps_due--;
+        return false;
+    }
+    int64_t start = g_get_monotonic_time(), waited = 0;
+    for (; waited < EAGER_MICROSECONDS; waited = g_get_monotonic_time() - start) {
+        if (is_readable(connection))
+            return true;
+        sched_yield();
+    }
+    connection->sleeps_due = waited > LONG_MICROSECONDS ? SLEEPS : 0;
+    return false;
+}
+
 /* -1 once the connection is closed. */
 static int next_byte(Connection *connection)
 {
     while (connection->start == connection->end && !connection->closed) {
-        if (transport_wait(connection->input, -1, connection->cancelled) < 0)
+        if (!arrives_at_once(connection) &&
+            transport_wait(connection->input, -1, connection->cancelled) < 0)
             connection->closed = true;
         else
             read_more(connection);
@@ -163,7 +189,7 @@ void connection_poll(Connection *connection)
 {
     if (connection->closed)
         return;
-    if (poll(&(struct pollfd){connection->input, POLLIN, 0}, 1, 0) > 0)
+    if (is_readable(connection))
         read_more(connection);
     char *unread = connection->unread + connection->start;
     char *ctrl_c = memchr(unread, CTRL_C, connection->end - connection->start);

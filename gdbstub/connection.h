@@ -18,6 +18,7 @@ typedef struct Connection {
     size_t start, end;
     char unread[1 << 14];
     GString *received, *sent;
+    unsigned sleeps_due; /* waits for a packet that will not begin by polling */
 } Connection;
 
 void connection_open(Connection *connection, int input, int output, bool (*cancelled)(void));

@@ -19,8 +19,9 @@ LONGEST_PACKET = 100_000
 
 # Group 1 is a name that could be a variable's.
 TOKEN = r"'\\?.'|(?:\.|->|\$|\b(?:struct|union|enum)\b)\s*\w+|\d[\w.]*|([A-Za-z_]\w*)"
-# Names from other scopes, and a shift whose count could make GDB's compiler take it as unsigned.
-DOUBTFUL = r"::|>>(?!\s*\d+\b)"
+# Names from other scopes, types that a cast may change, and a shift whose count could make GDB's
+# compiler take it as unsigned.
+DOUBTFUL = r"::|sizeof|typeof|>>(?!\s*\d+\b)"
 
 
 class Unsure(Exception):
@@ -99,6 +100,14 @@ def value_at(place: str, symbol: Any) -> str:
     return f"({text}({symbol.type}) (1 / ((int) $pc & 0)))"  # elsewhere it fails
 
 
+def as_integer(text: str, own: Any) -> str:
+    """GDB's compiler does no arithmetic on an enumeration or a bool."""
+    if own.code not in (gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_BOOL) or own.sizeof > 4:
+        return text
+    unsigned = own.sizeof == 4 and int(gdb.Value(-1).cast(own)) > 0
+    return f"(({'unsigned' if unsigned else 'int'}) {text})"
+
+
 class Formula:
     """An expression, bound to the variables that its names have in the selected frame."""
 
@@ -116,12 +125,14 @@ class Formula:
 
     def bind(self, token: Any) -> str:
         symbol = token.group(1) and look_up(token.group(1), self.block)
-        if not symbol or not symbol.needs_frame:
-            return str(token.group())
-        said = gdb.execute("info address " + symbol.name, to_string=True)
-        place = said.partition(" is ")[2]
-        self.locals.append((symbol, place))
-        return value_at(place, symbol)
+        text = str(token.group())
+        if not symbol or symbol.addr_class == gdb.SYMBOL_LOC_TYPEDEF:
+            return text
+        if symbol.needs_frame:
+            place = gdb.execute("info address " + symbol.name, to_string=True).partition(" is ")[2]
+            self.locals.append((symbol, place))
+            text = value_at(place, symbol)
+        return as_integer(text, symbol.type.strip_typedefs())
 
     def find_scope(self) -> list[int]:
         """GDB evaluates it in the innermost block that declares one of its variables."""

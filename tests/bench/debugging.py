@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import print_row, run_once
+from measure import compare, print_row, run_once
 
 # Five instructions a pass, with a store beside the word that is watched.
 LOOP = """
@@ -35,6 +35,29 @@ deeper: push    {r4, lr}
         subs    r0, r0, #1
         blne    deeper
 bottom: pop     {r4, pc}
+"""
+RUNAWAY = """
+        .global main
+main:   bl      deeper
+deeper: push    {r4, lr}
+        bl      deeper
+"""
+COMPILED = """
+int main(void)
+{
+    int sum = 0;
+    for (int i = 0; i < 10000; i++)
+        sum += i | 1;
+    return 0;
+}
+"""
+ECHO = """
+#include <stdio.h>
+int main(void)
+{
+    for (int number; scanf("%d", &number) == 1;)
+        printf("%d\\n", number);
+}
 """
 WATCH = "watch *(int *) &result"
 CLOCK = "shell date +@%s.%N"
@@ -64,24 +87,26 @@ class Bench:
         words = options(*commands[:-1], CLOCK, commands[-1], CLOCK)
         times = []
         for _ in range(self.repeats):
-            output = run_once([self.armlet, "debug", program, *words], None, False).output
+            output = run_once([self.armlet, "debug", program, *words], None, False, True).output
             expect(output, wanted)
             start, end = map(float, re.findall(rb"@([\d.]+)\n", output))
             times.append(end - start)
         return max(times)
 
     def beside_qemu(self, label: str, passes: int, *commands: str) -> None:
-        program, wanted = build(LOOP.format(passes=passes)), f"$1 = {passes}\n"
-        commands = (*commands, "continue", "print $r0")
+        program = build(LOOP.format(passes=passes))
+        self.with_both(label, program, f"$1 = {passes}\n", *commands, "continue", "print $r0")
+
+    def with_both(self, label: str, program: str, wanted: str, *commands: str) -> None:
         ours = self.best(wanted, "debug", program, *options(*commands))
         theirs = qemu_session(program, wanted, *commands)
         print_row(label, [f"{ours:.3f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}x", ">= 20x"])
 
 
-def build(source: str) -> str:
-    Path("program.s").write_text(source)
+def build(source: str, name: str = "program.s") -> str:
+    Path(name).write_text(source)
     compiler = ["arm-none-eabi-gcc", "-g", "--specs=rdimon.specs"]
-    subprocess.run([*compiler, "program.s", "-o", "program"], check=True)
+    subprocess.run([*compiler, name, "-o", "program"], check=True)
     return "program"
 
 
@@ -101,7 +126,7 @@ def qemu_session(program: str, wanted: str, *commands: str) -> float:
             while not socket.exists() and qemu.poll() is None:
                 time.sleep(0.001)
             gdb = ["gdb-multiarch", program, *options(*connect, *commands, "kill")]
-            expect(run_once(gdb, None, False).output, wanted)
+            expect(run_once(gdb, None, False, True).output, wanted)
         finally:
             qemu.kill()
     return time.perf_counter() - started
@@ -113,6 +138,12 @@ def measure(bench: Bench) -> None:
     bench.beside_qemu("Watch for 20,000 instructions; qemu-arm", 4_000, WATCH)
     conditional = "watch *(int *) &total if *(int *) &total == 4000"
     bench.beside_qemu("Watch with 4,000 false conditions; qemu-arm", 4_000, conditional)
+    program = build(COMPILED, "program.c")
+    for label, last, commands in [
+        ("In C, condition on a local; qemu-arm", 9999, ["break 6 if i == 9999"]),
+        ("In C, watch a local if another; qemu-arm", 299, ["advance 6", "watch sum if i == 299"]),
+    ]:
+        bench.with_both(label, program, f"$1 = {last}\n", *commands, "continue", "print i")
 
     program = build(LOOP.format(passes=200_000_000))
     plain = bench.best("", "run", program)
@@ -120,10 +151,19 @@ def measure(bench: Bench) -> None:
     cells = [f"{watched:.3f} s", f"{plain:.3f} s", f"{watched / plain:.2f}x", "<= 2x"]
     print_row("Watch for 10^9 instructions; armlet run", cells)
 
+    Path("echo.c").write_text(ECHO)
+    Path("numbers").write_text("".join(f"{number}\n" for number in range(2_000_000)))
+    (plain,) = compare([[bench.armlet, "run", "echo.c"]], bench.repeats, Path("numbers"), False)
+    echoed = bench.best("1999999", "debug", "echo.c", "--input", "numbers", *options("continue"))
+    cells = [f"{echoed:.3f} s", f"{plain:.3f} s", f"{echoed / plain:.2f}x", "<= 2x"]
+    print_row("scanf and printf in GDB; armlet run", cells)
+
     back = bench.last_command("bne ", program, "break 14", "continue", "reverse-stepi")
     print_row("Reverse step after 10^9 instructions", [f"{back * 1e3:.0f} ms", "", "", "< 50 ms"])
     trace = bench.last_command("#99 ", build(RECURSION), "break bottom", "continue", "bt")
     print_row("bt through 100 frames", [f"{trace * 1e3:.0f} ms", "", "", "< 500 ms"])
+    ends = bench.last_command("main ()", build(RUNAWAY), "continue", "bt -2")
+    print_row("bt -2 after a runaway recursion", [f"{ends * 1e3:.0f} ms", "", "", ""])
 
 
 def main() -> None:

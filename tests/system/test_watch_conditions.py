@@ -45,7 +45,7 @@ COUNTING = """
 COMPILED = """
     struct pair { int plain, bits : 12; } pair, *chosen = &pair, other;
     int total, row[3];
-    float real;
+    float real; enum { EVEN, ODD, LATE } phase;
     void *mark;
     __attribute__((noipa)) void add(int *to, int amount) { *to += amount; }
     __attribute__((noipa)) int sum_to(int limit, int depth)
@@ -65,7 +65,7 @@ COMPILED = """
             chosen->plain++; /* 20 */
             pair.bits--;
             row[i % 3] = i;
-            real += 1;
+            real += 1, phase = i > 80 ? LATE : i % 2;
             chosen = i < 50 ? &pair : &other;
             mark = (void *)(20 - i);
         }
@@ -91,6 +91,7 @@ SPARED = {
 SPARED_COMPILED = {
     "pointer": "watch chosen->plain if other.plain == 40; c",
     "parts": "watch row if row[1] == 70; watch pair.bits if pair.bits == -30; c; c",
+    "enum": "watch phase if phase == LATE; c",
     "one line": "break 27; c; watch total if total < 0; next; cond 2; c",
     "local": "break 10; c; delete; watch sum if i == 60; c; c",
     "finish": "break 10; c; delete; watch total if i == 400; finish; cond 2; rc",

@@ -78,7 +78,7 @@ static const char *const bad[] = {
     "", "27", "2201", "24ffff", "2201 02 27", "2201 2200 05 27", "210000", "2201 210000", "21ffff",
     "2200 19 27", "26ffff 27", "2201 3201 27", "2201 01 27", "2210 2204 0c 2200 27",
     /* GDB's evaluator would take -7 as a 32-bit pointer. */
-    MINUS_7 "260004 13 27", MINUS_7 "2202 15 27", MINUS_7 "2204 06 27"};
+    "22f9 1608 260004 13 27", "22f9 1608 2202 15 27", "22f9 1608 2204 06 27"};
 
 START_TEST(bad_bytecode_has_no_value)
 {

@@ -127,4 +127,14 @@ ALWAYS_INLINE void transfer_write_back(Cpu *cpu, Insn insn, Transfer transfer)
         cpu->r[insn.rn] = transfer.new_base;
 }
 
+/* All of an operation of UNIT_TRANSFER, where nothing can go wrong with these bytes. */
+ALWAYS_INLINE void transfer_move(Cpu *cpu, Insn insn, Transfer transfer, uint8_t *bytes)
+{
+    if (op_stores(insn.op))
+        transfer_store(cpu, insn, bytes);
+    transfer_write_back(cpu, insn, transfer);
+    if (!op_stores(insn.op))
+        transfer_load(cpu, insn, bytes);
+}
+
 #endif

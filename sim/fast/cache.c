@@ -8,10 +8,9 @@
 
 enum {
     /* Stepping is cheaper than translating for code that runs only a few times. */
-    WARM_UP_INSTRUCTIONS = 4000,
-    HOT = 20,
+    HOT = 16,
     /* And a trace costs about as much to translate as this many runs of a scout do. */
-    SCOUT_RUNS = 500,
+    SCOUT_RUNS = 150,
     EAGER_SCOUT_RUNS = 2,
     FIRST_ENTRY_COUNT = 512,
     /* The budget is looked at only between blocks, so one block may overrun it. Leaving at the
@@ -160,17 +159,11 @@ static const Slot *find_block(Machine *m)
 
 static bool is_ready(Machine *m)
 {
-    Engine engine = m->config.engine;
-    if (!m->cache) {
-        bool worthwhile =
-            engine == ENGINE_EAGER ||
-            (engine == ENGINE_ADAPTIVE && m->progress.instructions >= WARM_UP_INSTRUCTIONS);
-        if (!worthwhile)
-            return false;
-        if (!create(m)) {
-            m->config.engine = ENGINE_STEP_ONLY; /* asking again at every step would crawl */
-            return false;
-        }
+    if (m->config.engine == ENGINE_STEP_ONLY)
+        return false;
+    if (!m->cache && !create(m)) {
+        m->config.engine = ENGINE_STEP_ONLY; /* asking again at every step would crawl */
+        return false;
     }
     return !m->points.changed || follow_breakpoints(m);
 }

@@ -33,6 +33,7 @@ $(IDIOM_CODE): $(BUILD)/idioms/%.bin: sim/fast/rules.mk
 
 $(BUILD)/idioms/list: $(BUILD)/sim/fast/tools/list_idioms.o \
     $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/isa/*.c))
+	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^
 
 $(BUILD)/generated/idioms.inc: $(BUILD)/idioms/list $(IDIOM_CODE)

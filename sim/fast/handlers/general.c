@@ -87,10 +87,29 @@ static NEVER_INLINE Handler *tolerant_handler(const Machine *m, const Fetched *f
                       VARIANT_UNALIGNED);
 }
 
-/* In hand-written code the checks have a say. */
+/* An access whose only fault is to lie outside the window. */
+static NEVER_INLINE bool transfer_far(Machine *m, const Insn *insn)
+{
+    if (op_unit(insn->op) != UNIT_TRANSFER)
+        return false;
+    Transfer transfer = transfer_single(&m->cpu, *insn);
+    bool store = op_stores(insn->op);
+    uint8_t minded = store ? UINT8_MAX : (uint8_t)~LOAD_IGNORES;
+    uint8_t *bytes = transfer.address & (transfer.size - 1)
+                         ? NULL
+                         : mem_plain_bytes(&m->memory, transfer.address, transfer.size,
+                                           ORDINARY & minded, ~ORDINARY & minded);
+    if (bytes)
+        transfer_move(&m->cpu, *insn, transfer, bytes);
+    return bytes;
+}
+
+/* In hand-written code the checks have a say in anything else. */
 int64_t access_missed(STATE_PARAMETERS)
 {
     const SlotInfo *info = slot_info(m, slot);
+    if (!info->vouches && transfer_far(m, &info->fetched.insn))
+        return dispatch(STATE_AT(slot + 1));
     if (info->fetched.kind == CODE_HAND)
         return leave(STATE);
     Handler *tolerant = tolerant_handler(m, &info->fetched);

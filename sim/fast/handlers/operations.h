@@ -1,4 +1,4 @@
-/* What the handlers of the commonest instructions do, alone or in pairs. Several files instantiate
+/* What the handlers of the commonest instructions do. Several files instantiate
  * them, so that they compile in parallel. */
 #ifndef SIM_FAST_HANDLERS_OPERATIONS_H
 #define SIM_FAST_HANDLERS_OPERATIONS_H
@@ -6,46 +6,20 @@
 #include "sim/fast/handlers/instantiate.h"
 #include "sim/fast/window.h"
 
-typedef enum Outcome { DONE, NOT_IN_WINDOW, NOT_ORDINARY } Outcome;
-
-ALWAYS_INLINE size_t offset_of(const Machine *m, Insn insn)
-{
-    /* The translator has already taken the window's start off a plain offset. */
-    uint32_t address = transfer_single(&m->cpu, insn).address;
-    return insn.operand == OPERAND_IMM && !insn.writeback ? address : window_offset(m, address);
-}
-
-ALWAYS_INLINE Outcome try_transfer(Machine *m, uint8_t *data, uint8_t *shadow, Insn insn,
-                                   Variant variant)
-{
-    Cpu *cpu = &m->cpu;
-    Transfer transfer = transfer_single(cpu, insn);
-    bool store = op_stores(insn.op);
-    size_t offset = offset_of(m, insn);
-    uint32_t must_be_zero = variant == VARIANT_UNALIGNED ? 0 : (transfer.size - 1) & 3;
-    if (variant != VARIANT_KNOWN && !in_window(m, offset, must_be_zero))
-        return NOT_IN_WINDOW;
-    if (variant != VARIANT_KNOWN && !is_ordinary(shadow + offset, transfer.size, store))
-        return NOT_ORDINARY;
-    if (store)
-        transfer_store(cpu, insn, data + offset);
-    transfer_write_back(cpu, insn, transfer);
-    if (!store)
-        transfer_load(cpu, insn, data + offset);
-    return DONE;
-}
-
-ALWAYS_INLINE int64_t transfer_missed(STATE_PARAMETERS, Insn insn, Outcome outcome)
-{
-    if (outcome == NOT_IN_WINDOW)
-        return access_missed(STATE);
-    return missed(STATE, offset_of(m, insn), transfer_size(insn.op), op_stores(insn.op));
-}
-
 ALWAYS_INLINE int64_t perform_transfer(STATE_PARAMETERS, Insn insn, Variant variant)
 {
-    Outcome outcome = try_transfer(m, data, shadow, insn, variant);
-    return outcome == DONE ? dispatch(STATE_AT(slot + 1)) : transfer_missed(STATE, insn, outcome);
+    Transfer transfer = transfer_single(&m->cpu, insn);
+    bool store = op_stores(insn.op);
+    /* The translator has already taken the window's start off a plain offset. */
+    bool biased = insn.operand == OPERAND_IMM && !insn.writeback;
+    size_t offset = biased ? transfer.address : window_offset(m, transfer.address);
+    uint32_t must_be_zero = variant == VARIANT_UNALIGNED ? 0 : (transfer.size - 1) & 3;
+    if (variant != VARIANT_KNOWN && !in_window(m, offset, must_be_zero))
+        return access_missed(STATE);
+    if (variant != VARIANT_KNOWN && !is_ordinary(shadow + offset, transfer.size, store))
+        return missed(STATE, offset, transfer.size, store);
+    transfer_move(&m->cpu, insn, transfer, data + offset);
+    return dispatch(STATE_AT(slot + 1));
 }
 
 ALWAYS_INLINE int64_t perform_alu(STATE_PARAMETERS, Insn insn, Variant variant)

@@ -101,7 +101,7 @@ ALWAYS_INLINE void transfer_store(const Cpu *cpu, Insn insn, uint8_t *bytes)
         put_word(bytes + 4, cpu->r[insn.ra]);
         put_word(bytes, value);
     } else {
-        memcpy(bytes, &value, transfer_size(insn.op));
+        memcpy(bytes, &value, insn.op == OP_STRB ? 1 : insn.op == OP_STRH ? 2 : 4);
     }
 }
 

@@ -4,14 +4,15 @@
 static Slot *add_slot(Emitter *e, const Item *item, unsigned count)
 {
     Cache *cache = e->m->cache;
-    cache->infos[cache->slot_count] = (SlotInfo){item->fetched, count, item->vouches, item->owed};
+    cache->infos[cache->slot_count] =
+        (SlotInfo){item->fetched, count, item->vouches, .owed = item->owed};
     return &cache->slots[cache->slot_count++];
 }
 
 Slot *emit(Emitter *e, Handler *handler, const Insn *insn)
 {
     Slot *slot = add_slot(e, e->item, e->count);
-    e->m->cache->infos[slot - e->m->cache->slots].fetched.insn = *insn;
+    emit_info(e, slot)->fetched.insn = *insn;
     *slot = (Slot){.run = handler,
                    .imm = insn->operand == OPERAND_SHIFTED ? insn->amount : insn->imm,
                    .rd = insn->rd,

@@ -25,12 +25,18 @@ typedef struct Emitter {
     Slot *last_guard;     /* the latest that is sure to have run, with no call since */
     Slot unneeded_guard;  /* stands in when that one answers for the item too */
     RegisterSet written;  /* so far in the block */
+    Slot *fpscr_test;     /* one that is sure to have run since FPSCR could have been set */
     Result results[2][2]; /* by precision and age */
 } Emitter;
 
 /* Adds a slot for the current item. `insn` is what it does, and supplies its operands. */
 Slot *emit(Emitter *e, Handler *handler, const Insn *insn);
 Slot *emit_extension(Emitter *e);
+
+static inline SlotInfo *emit_info(const Emitter *e, const Slot *slot)
+{
+    return &e->m->cache->infos[slot - e->m->cache->slots];
+}
 
 /* Moves on to the next item. */
 void emit_advance(Emitter *e);

@@ -31,7 +31,8 @@ ALWAYS_INLINE bool forwards_result(Op op)
 
 ALWAYS_INLINE int64_t dispatch_with_result(STATE_PARAMETERS, Insn insn)
 {
-    uint64_t result = forwards_result(insn.op) ? vfp_read(&m->cpu, insn.vd, insn.width) : 0;
+    uint64_t result =
+        forwards_result(insn.op) ? number_read(vfp_bytes(&m->cpu, insn.vd), insn.width) : 0;
     if (forwards_result(insn.op) && insn.width == WIDTH_64) {
         double2 = double1;
         double1 = AS_DOUBLE(result);

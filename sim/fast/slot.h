@@ -56,9 +56,10 @@ typedef struct Owed {
 
 /* Where the machine is when a slot is about to run. Only the slower paths look at this. */
 typedef struct SlotInfo {
-    Fetched fetched; /* with its Insn as the translator has rewritten it */
-    uint8_t count;   /* instructions since the block began */
-    bool vouches;    /* later slots skip their test, so this one must pass its own or leave */
+    Fetched fetched;    /* with its Insn as the translator has rewritten it */
+    uint8_t count;      /* instructions since the block began */
+    bool vouches;       /* if it fails its test it must leave, as when later slots skip theirs */
+    bool expects_fpscr; /* it relies on an earlier expect_usual_fpscr */
     Owed owed;
 } SlotInfo;
 

@@ -22,27 +22,30 @@ ALWAYS_INLINE bool in_window(const Machine *m, uint32_t offset, unsigned must_be
     return LIKELY(!(offset & must_be_zero)) && LIKELY(offset < m->memory.window_size);
 }
 
-/* Whether each of 1, 2, 4 or 8 shadow bytes is `wanted`, once the `ignored` bits are set aside. */
+/* Whether each of 1, 2 or 4 shadow bytes is `wanted`, once the `ignored` bits are set aside. */
 ALWAYS_INLINE bool shadow_is(const uint8_t *shadow, uint32_t size, unsigned wanted,
                              unsigned ignored)
 {
-    uint64_t kept = ~EACH_BYTE(ignored), expected = EACH_BYTE(wanted & ~ignored), doubleword;
-    switch (size) {
-    case 1:
+    uint32_t kept = ~EACH_BYTE(ignored), expected = EACH_BYTE(wanted & ~ignored);
+    if (size == 1)
         return LIKELY((*shadow & (uint8_t)kept) == (uint8_t)expected);
-    case 2:
+    if (size == 2)
         return LIKELY((get_halfword(shadow) & (uint16_t)kept) == (uint16_t)expected);
-    case 4:
-        return LIKELY((get_word(shadow) & (uint32_t)kept) == (uint32_t)expected);
-    default:
-        memcpy(&doubleword, shadow, sizeof doubleword);
-        return LIKELY((doubleword & kept) == expected);
-    }
+    return LIKELY((get_word(shadow) & kept) == expected);
 }
+
+/* Out of the compiler's sight, because it would hold constants this wide in registers, and
+ * handlers have none to spare. */
+extern const uint64_t eight_ordinary, eight_minded_by_loads, eight_readable;
 
 ALWAYS_INLINE bool is_ordinary(const uint8_t *shadow, uint32_t size, bool store)
 {
-    return shadow_is(shadow, size, ORDINARY, store ? 0 : LOAD_IGNORES);
+    if (size < 8)
+        return shadow_is(shadow, size, ORDINARY, store ? 0 : LOAD_IGNORES);
+    uint64_t eight;
+    memcpy(&eight, shadow, sizeof eight);
+    return LIKELY(store ? eight == eight_ordinary
+                        : (eight & eight_minded_by_loads) == eight_readable);
 }
 
 ALWAYS_INLINE bool words_are_ordinary(const uint8_t *shadow, uint32_t size, bool store)

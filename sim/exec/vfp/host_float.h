@@ -50,7 +50,6 @@ ALWAYS_INLINE uint64_t host_bits(Width width, double number)
     return width == WIDTH_64 ? DOUBLE_BITS(number) : SINGLE_BITS(number);
 }
 
-/* These tests are the host's too, so that operands and results never leave its FP registers. */
 #define HOST_MAGNITUDE_IS(width, a, operator, limit)                                               \
     ((width) == WIDTH_64 ? fabs(AS_DOUBLE(a)) operator DBL_##limit : fabsf(AS_SINGLE(a)) operator FLT_##limit)
 
@@ -64,9 +63,20 @@ ALWAYS_INLINE bool is_zero(Width width, uint64_t a)
     return HOST_COMPARE(width, a, ==, 0);
 }
 
+/* The exponent and the start of the fraction, which one integer comparison can place in a range. */
+ALWAYS_INLINE uint32_t top_of(Width width, uint64_t a)
+{
+    return width == WIDTH_64 ? (uint32_t)(a >> 31) : (uint32_t)a * 2;
+}
+
+ALWAYS_INLINE uint32_t top_of_infinity(Width width)
+{
+    return -top_of(width, fp_min_normal(width));
+}
+
 ALWAYS_INLINE bool is_finite(Width width, uint64_t a)
 {
-    return HOST_MAGNITUDE_IS(width, a, <=, MAX);
+    return top_of(width, a) < top_of_infinity(width);
 }
 
 ALWAYS_INLINE bool is_denormal(Width width, uint64_t a)
@@ -77,7 +87,8 @@ ALWAYS_INLINE bool is_denormal(Width width, uint64_t a)
 /* Finite, and too large to have been tiny before it was rounded. */
 ALWAYS_INLINE bool is_in_range(Width width, uint64_t a)
 {
-    return HOST_MAGNITUDE_IS(width, a, >, MIN) && is_finite(width, a);
+    uint32_t least = top_of(width, fp_min_normal(width)) + 1;
+    return top_of(width, a) - least < top_of_infinity(width) - least;
 }
 
 ALWAYS_INLINE bool is_far_from_tiny(Width width, uint64_t a)
@@ -110,7 +121,14 @@ ALWAYS_INLINE bool sum_is(Width width, uint64_t a, uint64_t b, uint64_t sum)
 enum {
     FPSCR_FOREIGN_MODES = FPSCR_ROUNDING | FPSCR_LENGTH,
     FPSCR_UNUSUAL_MODES = FPSCR_FOREIGN_MODES | FPSCR_FLUSH_TO_ZERO,
+    /* Reserved in the register. It has an attempt give up on a result that is out of range. */
+    FPSCR_HASTY = 1 << 6,
 };
+
+ALWAYS_INLINE bool fpscr_is_usual(uint32_t fpscr)
+{
+    return (fpscr & (FPSCR_UNUSUAL_MODES | FPSCR_INEXACT)) == FPSCR_INEXACT;
+}
 
 ALWAYS_INLINE bool is_flushed(uint32_t fpscr, Width width, uint64_t a)
 {
@@ -134,7 +152,8 @@ ALWAYS_INLINE bool try_add(uint32_t fpscr, Width width, uint64_t a, uint64_t b, 
     uint64_t sum = *result = HOST_COMPUTE(width, a, +, b);
     if (LIKELY(is_finite(width, sum)))
         return HOST_RESULT_STANDS(fpscr, width, a, b, sum, sum_is(width, a, b, sum));
-    return (HOST_COMPARE(width, sum, ==, a) || HOST_COMPARE(width, sum, ==, b)) &&
+    return !(fpscr & FPSCR_HASTY) &&
+           (HOST_COMPARE(width, sum, ==, a) || HOST_COMPARE(width, sum, ==, b)) &&
            modes_are_moot(fpscr, width, a, b, 0);
 }
 
@@ -143,14 +162,15 @@ ALWAYS_INLINE bool try_mul(uint32_t fpscr, Width width, uint64_t a, uint64_t b, 
     uint64_t product = *result = HOST_COMPUTE(width, a, *, b);
     if (LIKELY(is_in_range(width, product)))
         return HOST_RESULT_STANDS(fpscr, width, a, b, 0, product_fits(width, a, b));
-    return is_zero(width, product) && (is_zero(width, a) || is_zero(width, b)) &&
-           modes_are_moot(fpscr, width, a, b, 0);
+    return !(fpscr & FPSCR_HASTY) && is_zero(width, product) &&
+           (is_zero(width, a) || is_zero(width, b)) && modes_are_moot(fpscr, width, a, b, 0);
 }
 
 ALWAYS_INLINE bool try_div(uint32_t fpscr, Width width, uint64_t a, uint64_t b, uint64_t *result)
 {
     uint64_t ratio = *result = HOST_COMPUTE(width, a, /, b);
-    return (LIKELY(is_in_range(width, ratio)) || (is_zero(width, ratio) && is_zero(width, a))) &&
+    return (LIKELY(is_in_range(width, ratio)) ||
+            (!(fpscr & FPSCR_HASTY) && is_zero(width, ratio) && is_zero(width, a))) &&
            HOST_RESULT_STANDS(fpscr, width, a, b, 0, product_is(width, ratio, b, a));
 }
 
@@ -182,16 +202,15 @@ ALWAYS_INLINE bool try_mul_add(uint32_t fpscr, Width width, uint64_t addend, uin
     /* Beside an addend that is far from tiny, a product cannot leave a remainder that rounds to 0.
      */
     return (LIKELY(is_in_range(width, sum)) ||
-            (is_zero(width, sum) &&
+            (!(fpscr & FPSCR_HASTY) && is_zero(width, sum) &&
              (is_zero(width, a) || is_zero(width, b) || is_far_from_tiny(width, addend)))) &&
            modes_are_moot(fpscr, width, addend, a, b);
 }
 
-ALWAYS_INLINE bool try_compare(uint32_t fpscr, Width width, uint64_t a, uint64_t b, Order *order)
+/* The sign is that of a - b. */
+ALWAYS_INLINE bool try_compare(uint32_t fpscr, Width width, uint64_t a, uint64_t b, int64_t *sign)
 {
-    bool less = HOST_COMPARE(width, a, <, b), greater = HOST_COMPARE(width, a, >, b);
-    *order =
-        ORDER_EQUAL + less * (ORDER_LESS - ORDER_EQUAL) - greater * (ORDER_EQUAL - ORDER_GREATER);
+    *sign = (int64_t)HOST_COMPARE(width, a, >, b) - HOST_COMPARE(width, a, <, b);
     bool unordered = width == WIDTH_64 ? isunordered(AS_DOUBLE(a), AS_DOUBLE(b))
                                        : isunordered(AS_SINGLE(a), AS_SINGLE(b));
     return LIKELY(!unordered) && !is_flushed(fpscr, width, a) && !is_flushed(fpscr, width, b);

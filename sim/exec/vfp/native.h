@@ -26,15 +26,14 @@ ALWAYS_INLINE bool vfp_negates_addend(Op op)
     return op == OP_VNMLA || op == OP_VNMLS || op == OP_VFNMA || op == OP_VFNMS;
 }
 
+ALWAYS_INLINE bool vfp_accumulates(Op op)
+{
+    return (op >= OP_VMLA && op <= OP_VNMLS) || (op >= OP_VFMA && op <= OP_VFNMS);
+}
+
 ALWAYS_INLINE bool vfp_negates_product(Op op)
 {
     return op == OP_VNMUL || op == OP_VMLS || op == OP_VNMLA || op == OP_VFMS || op == OP_VFNMA;
-}
-
-/* Whether the result comes from the host's arithmetic, and is not just an operand's bits. */
-ALWAYS_INLINE bool vfp_computes(Op op)
-{
-    return op != OP_VMOV && op != OP_VABS && op != OP_VNEG && op != OP_VMOV_IMM && op != OP_VSEL;
 }
 
 ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
@@ -42,15 +41,27 @@ ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
     cpu->fpscr = (cpu->fpscr & ~(~0U << FPSCR_NZCV_SHIFT)) | (uint32_t)order << FPSCR_NZCV_SHIFT;
 }
 
-/* As vfp_write, but straight from the host's FP registers, which is sooner. Not for a NaN. */
-ALWAYS_INLINE void vfp_write_number(Cpu *cpu, unsigned offset, Width width, uint64_t number)
+/* These go straight between memory and the host's FP registers, which is sooner. On a host that is
+ * not HOST_FLOAT_IS_IEEE, that could change a NaN. */
+typedef float AnySingle __attribute__((may_alias));
+typedef double AnyDouble __attribute__((may_alias, aligned(4)));
+
+ALWAYS_INLINE uint64_t number_read(const uint8_t *bytes, Width width)
 {
-    typedef float AnySingle __attribute__((may_alias));
-    typedef double AnyDouble __attribute__((may_alias));
-    if (width == WIDTH_64)
-        *(AnyDouble *)vfp_bytes(cpu, offset) = AS_DOUBLE(number);
+    if (!HOST_FLOAT_IS_IEEE || width < WIDTH_32)
+        return element_read(bytes, width);
+    return width == WIDTH_64 ? DOUBLE_BITS(*(const AnyDouble *)bytes)
+                             : SINGLE_BITS(*(const AnySingle *)bytes);
+}
+
+ALWAYS_INLINE void number_write(uint8_t *bytes, Width width, uint64_t number)
+{
+    if (!HOST_FLOAT_IS_IEEE || width < WIDTH_32)
+        element_write(bytes, width, number);
+    else if (width == WIDTH_64)
+        *(AnyDouble *)bytes = AS_DOUBLE(number);
     else
-        *(AnySingle *)vfp_bytes(cpu, offset) = AS_SINGLE(number);
+        *(AnySingle *)bytes = AS_SINGLE(number);
 }
 
 /* The values of vd, vn and vm at the instruction's width. The fast path may have some at hand. */
@@ -60,8 +71,9 @@ typedef struct VfpOperands {
 
 ALWAYS_INLINE VfpOperands vfp_operands(Cpu *cpu, Insn insn)
 {
-    return (VfpOperands){vfp_read(cpu, insn.vd, insn.width), vfp_read(cpu, insn.vn, insn.width),
-                         vfp_read(cpu, insn.vm, insn.width)};
+    uint64_t d = vfp_accumulates(insn.op) ? number_read(vfp_bytes(cpu, insn.vd), insn.width) : 0;
+    return (VfpOperands){d, number_read(vfp_bytes(cpu, insn.vn), insn.width),
+                         number_read(vfp_bytes(cpu, insn.vm), insn.width)};
 }
 
 /* The operations that write vd at the instruction's own width. */
@@ -73,7 +85,7 @@ ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, VfpOperands in, uint32_t
     uint64_t d = in.d, n = in.n, m = in.m;
     uint64_t addend = vfp_negates_addend(op) ? host_negate(width, d) : d;
     uint64_t factor = vfp_negates_product(op) ? host_negate(width, n) : n;
-    Order order;
+    int64_t sign;
     switch (op) {
     case OP_VADD:
         return try_add(fpscr, width, n, m, result);
@@ -106,10 +118,10 @@ ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, VfpOperands in, uint32_t
         return LIKELY(!(fpscr & FPSCR_LENGTH));
     case OP_VMAXNM:
     case OP_VMINNM:
-        if (!try_compare(fpscr, width, n, m, &order))
+        if (!try_compare(fpscr, width, n, m, &sign))
             return false;
-        *result = (order == ORDER_GREATER) == (op == OP_VMAXNM) ? n : m;
-        return order != ORDER_EQUAL || n == m;
+        *result = (sign > 0) == (op == OP_VMAXNM) ? n : m;
+        return sign != 0 || n == m;
     case OP_VSEL:
         *result = condition_holds(cpu, insn.imm) ? n : m;
         return true;
@@ -127,15 +139,21 @@ ALWAYS_INLINE bool vfp_try_compute(Cpu *cpu, Insn insn, VfpOperands in, uint32_t
 /* `fpscr` is the register, or a constant with the same modes that has Inexact only if it does. */
 ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, VfpOperands in, uint32_t fpscr)
 {
+    static const Order orders[] = {ORDER_LESS, ORDER_EQUAL, ORDER_GREATER};
     Width width = insn.width;
     uint64_t m = in.m, result;
-    Order order;
+    int64_t sign;
     switch (insn.op) {
     case OP_VCMP:
     case OP_VCMP_ZERO:
-        if (!try_compare(fpscr, width, in.n, insn.op == OP_VCMP ? m : 0, &order))
+        if (!try_compare(fpscr, width, in.n, insn.op == OP_VCMP ? m : 0, &sign))
             return false;
-        vfp_set_order(cpu, order);
+        vfp_set_order(cpu, orders[sign + 1]);
+        if (insn.set_flags) { /* the fast path has joined it to the VMRS after it */
+            cpu_set_nz_from(cpu, (uint32_t)sign);
+            cpu->c = sign >= 0;
+            cpu->v = false;
+        }
         return true;
     case OP_VMRS_FLAGS:
         cpu_set_nzcv(cpu, cpu->fpscr);
@@ -158,10 +176,7 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, VfpOperands in, uint32_t 
     default:
         if (!vfp_try_compute(cpu, insn, in, fpscr, &result))
             return false;
-        if (vfp_computes(insn.op))
-            vfp_write_number(cpu, insn.vd, width, result);
-        else
-            vfp_write(cpu, insn.vd, width, result);
+        number_write(vfp_bytes(cpu, insn.vd), width, result);
         return true;
     }
 }

@@ -40,6 +40,23 @@ int64_t link_branch(STATE_PARAMETERS)
     return dispatch(STATE_AT(entry->slot));
 }
 
+static int64_t go_on(STATE_PARAMETERS)
+{
+    return dispatch(STATE_AT(slot + 1));
+}
+
+int64_t expect_any_fpscr(STATE_PARAMETERS)
+{
+    for (Slot *later = writable_slot(m, slot) + slot->imm; later > slot; later--) {
+        const SlotInfo *info = slot_info(m, later);
+        if (info->expects_fpscr)
+            later->run = kinds_find(vfp_kinds, &info->fetched.insn, form_of(&info->fetched.insn),
+                                    VARIANT_GENERAL);
+    }
+    writable_slot(m, slot)->run = go_on;
+    return go_on(STATE);
+}
+
 int64_t general_alu(STATE_PARAMETERS)
 {
     alu_execute(&m->cpu, slot_info(m, slot)->fetched.insn);

@@ -10,6 +10,9 @@ Handler general_alu;
 /* Leave unless the `aux` bytes at window offset rn + imm are ordinary. */
 Handler test_for_load, test_for_store;
 
+/* Tests FPSCR for the next `imm` slots. If it is not as usual, the second makes them general. */
+Handler expect_usual_fpscr, expect_any_fpscr;
+
 /* Answers the Question in its SlotInfo. */
 Handler add_to_tally;
 

@@ -1,23 +1,19 @@
 /* The handlers for VFP's common arithmetic, loads and stores. */
 #include "sim/fast/forwarding.h"
+#include "sim/fast/handlers/handlers.h"
 #include "sim/fast/handlers/instantiate.h"
 #include "sim/fast/window.h"
 
-/* The PLAIN variant knows only FPSCR's usual state, which makes it a third of the size. */
-static int64_t become_general(STATE_PARAMETERS)
-{
-    const Insn *insn = &slot_info(m, slot)->fetched.insn;
-    writable_slot(m, slot)->run = kinds_find(vfp_kinds, insn, form_of(insn), VARIANT_GENERAL);
-    return dispatch(STATE);
-}
+ALWAYS_INLINE int64_t in_general(STATE_PARAMETERS, Insn insn);
 
+/* All but the GENERAL variant know only ordinary results, and rely on expect_usual_fpscr. */
 ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
 {
     Cpu *cpu = &m->cpu;
-    uint32_t fpscr = variant == VARIANT_PLAIN ? FPSCR_INEXACT : cpu->fpscr;
-    if (UNLIKELY((cpu->fpscr ^ fpscr) & (FPSCR_UNUSUAL_MODES | FPSCR_INEXACT)))
-        return become_general(STATE);
-
+    bool general = variant == VARIANT_GENERAL;
+    if (general && (insn.op == OP_VCMP || insn.op == OP_VCMP_ZERO))
+        insn.set_flags = slot_info(m, slot)->fetched.insn.set_flags;
+    uint32_t fpscr = general ? cpu->fpscr : FPSCR_INEXACT | FPSCR_HASTY;
     bool doubles = insn.width == WIDTH_64;
     uint64_t last = doubles ? DOUBLE_BITS(double1) : SINGLE_BITS(single1);
     uint64_t earlier = doubles ? DOUBLE_BITS(double2) : SINGLE_BITS(single2);
@@ -27,9 +23,9 @@ ALWAYS_INLINE int64_t compute(STATE_PARAMETERS, Insn insn, Variant variant)
     in.n = from.n == 1 ? last : from.n == 2 ? earlier : in.n;
     in.m = from.m == 1 ? last : from.m == 2 ? earlier : in.m;
     if (UNLIKELY(!vfp_try_native(cpu, insn, in, fpscr)))
-        return variant == VARIANT_FLAGS ? leave(STATE) : execute_in_place(STATE);
-    if (variant == VARIANT_FLAGS)
-        vfp_try_native(cpu, (Insn){.op = OP_VMRS_FLAGS, .width = WIDTH_32}, in, fpscr);
+        return insn.set_flags ? leave(STATE)
+               : general      ? execute_in_place(STATE)
+                              : in_general(STATE, insn);
     return dispatch_with_result(STATE_AT(slot + 1), insn);
 }
 
@@ -39,16 +35,20 @@ ALWAYS_INLINE int64_t perform_kind(STATE_PARAMETERS, Insn insn, Variant variant)
     if (insn.op != OP_VLDR && insn.op != OP_VSTR)
         return compute(STATE, insn, variant);
 
-    uint32_t offset = window_offset(m, cpu->r[insn.rn] + insn.imm), size = width_bytes(insn.width);
+    /* The translator has already taken the window's start off the offset. */
+    size_t offset = cpu->r[insn.rn] + insn.imm;
+    uint32_t size = width_bytes(insn.width);
     bool store = insn.op == OP_VSTR;
     if (!in_window(m, offset, 3))
         return access_missed(STATE);
     if (!is_ordinary(shadow + offset, size, store))
         return missed(STATE, offset, size, store);
+    if (variant == VARIANT_POST)
+        cpu->r[insn.rn] += size;
     if (store)
         memcpy(data + offset, vfp_bytes(cpu, insn.vd), size);
     else
-        memcpy(vfp_bytes(cpu, insn.vd), data + offset, size);
+        number_write(vfp_bytes(cpu, insn.vd), insn.width, number_read(data + offset, insn.width));
     return dispatch_with_result(STATE_AT(slot + 1), insn);
 }
 
@@ -56,10 +56,34 @@ ALWAYS_INLINE int64_t perform_kind(STATE_PARAMETERS, Insn insn, Variant variant)
 #define LIST_GENERAL(op) EACH_PRECISION(LIST_KIND, op, GENERAL, ANY)
 
 // clang-format off
-VFP_KINDS(DEFINE_KIND)
 VFP_NATIVE_OPS(DEFINE_GENERAL)
+// clang-format on
+
+#define CHOOSE_GENERAL(op)                                                                         \
+    case OP_##op:                                                                                  \
+        return (insn.width == WIDTH_64 ? op##_DOUBLE_GENERAL_ANY_handlers                          \
+                                       : op##_SINGLE_GENERAL_ANY_handlers)[0](STATE);
+
+ALWAYS_INLINE int64_t in_general(STATE_PARAMETERS, Insn insn)
+{
+    switch (insn.op) {
+        VFP_NATIVE_OPS(CHOOSE_GENERAL)
+    default:
+        return leave(STATE);
+    }
+}
+
+// clang-format off
+VFP_KINDS(DEFINE_KIND)
 const Kind vfp_kinds[] = {VFP_KINDS(LIST_KIND) VFP_NATIVE_OPS(LIST_GENERAL) {0}};
 // clang-format on
+
+int64_t expect_usual_fpscr(STATE_PARAMETERS)
+{
+    if (UNLIKELY(!fpscr_is_usual(m->cpu.fpscr)))
+        return expect_any_fpscr(STATE);
+    return dispatch(STATE_AT(slot + 1));
+}
 
 /* x86-64 has fused multiply-add only as an extension, which glibc has looked for already. */
 #if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)

@@ -43,8 +43,8 @@ ALWAYS_INLINE void vfp_set_order(Cpu *cpu, Order order)
 
 /* These go straight between memory and the host's FP registers, which is sooner. On a host that is
  * not HOST_FLOAT_IS_IEEE, that could change a NaN. */
-typedef float AnySingle __attribute__((may_alias));
-typedef double AnyDouble __attribute__((may_alias, aligned(4)));
+typedef float AnySingle __attribute__((may_alias, aligned(1)));
+typedef double AnyDouble __attribute__((may_alias, aligned(1)));
 
 ALWAYS_INLINE uint64_t number_read(const uint8_t *bytes, Width width)
 {

@@ -123,7 +123,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Cpu cpu;
     cpu_reset(&cpu, size % 2 ? PROFILE_A : PROFILE_M);
-    condition_evaluate(data, size, &(ConditionWorld){&cpu, read_even_pages, NULL}, &(uint64_t){0});
+    condition_evaluate(data, size, &(ConditionWorld){&cpu, .read = read_even_pages},
+                       &(uint64_t){0});
 
     g_autoptr(GString) stream = g_string_new("$");
     uint8_t sum = 0;

@@ -33,7 +33,8 @@ Wish emit_wish(Emitter *e, Form form, Variant variant)
 {
     /* Each translation of an instruction gets the same copy, so the host learns about it once.
      * Long straight code would fill its predictors with more copies than they can hold. */
-    return (Wish){form, variant, .copy = e->block->straight ? 0 : e->item->fetched.address / 2};
+    return (Wish){form, variant, .copy = e->block->straight ? 0 : e->item->fetched.address / 2,
+                  .general = e->block->scout};
 }
 
 void emit_advance(Emitter *e)

@@ -10,7 +10,7 @@ enum { RECENT_INSTRUCTIONS = 3, EVERY_REGISTER = 0xffff, MAX_SHAPES = 4 };
 RegisterSet recently_written(const Emitter *e)
 {
     /* In long straight code, every slot saved is worth more than a wait. */
-    if (e->block->straight)
+    if (e->block->straight || e->block->scout)
         return 0;
     RegisterSet written = 0;
     for (int i = 1; i <= RECENT_INSTRUCTIONS && i <= e->item - e->block->items; i++)
@@ -126,7 +126,7 @@ bool emit_conditional_operation(Emitter *e, const Insn *insn)
         return false;
     Insn chosen = *insn;
     Handler *handler =
-        choose_handler(conditional_kinds, &chosen, (Wish){form_of(insn), VARIANT_IF, 0, 0});
+        choose_handler(conditional_kinds, &chosen, emit_wish(e, form_of(insn), VARIANT_IF));
     if (handler)
         emit(e, handler, &chosen)->aux = insn->cond;
     return handler;

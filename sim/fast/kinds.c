@@ -49,7 +49,7 @@ Handler *kinds_choose(const Kind *kinds, const Insn *insn, Wish wish)
         unsigned first = field_value(insn, kind->fields[0], wish);
         unsigned second = field_value(insn, kind->fields[1], wish);
         if (first < values && second < values)
-            return kind->handlers[first * values + second];
+            return wish.general ? kind->general : kind->handlers[first * values + second];
     }
     return NULL;
 }

@@ -190,6 +190,7 @@ typedef struct Kind {
     uint8_t form, variant;
     uint8_t fields[2];
     Handler *const *handlers;
+    Handler *general; /* fixes no field */
 } Kind;
 
 /* Each table ends with a kind that has no handlers. */
@@ -208,6 +209,8 @@ typedef struct Wish {
     Variant variant;
     RegisterSet avoid; /* registers that the handler should not have to look up */
     unsigned copy;     /* for FIELD_COPY */
+    bool general;      /* for a scout, which must not teach the host wrong things about a trace's
+                          handlers */
 } Wish;
 
 /* The handler of the first kind that fits, or NULL. */

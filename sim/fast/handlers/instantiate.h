@@ -104,11 +104,18 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     }
 #define NAME_HANDLER(name, a, b) name##_##a##_##b,
 
+/* The handlers that fix nothing lie together, so that a short run touches few pages. */
+#define DEFINE_GENERAL_HANDLER(name)                                                               \
+    HANDLER_ATTRIBUTES                                                                             \
+    __attribute__((section(".text.general"))) static int64_t name##_general(STATE_PARAMETERS)      \
+    {                                                                                              \
+        return name(STATE, FROM_SLOT, FROM_SLOT);                                                  \
+    }
+
 /* Sanitizers and linters would take many minutes over every handler, and learn nothing more. */
 #ifdef ARMLET_UNSPECIALISED
-#define NAME_GENERAL_HANDLER(name, a, b) name##_FROM_SLOT_FROM_SLOT,
+#define NAME_GENERAL_HANDLER(name, a, b) name##_general,
 #define DEFINE_HANDLERS(name, each)                                                                \
-    EACH_0(DEFINE_HANDLER, name)                                                                   \
     static Handler *const name##_handlers[] = {each(NAME_GENERAL_HANDLER, name)};
 #else
 #define DEFINE_HANDLERS(name, each)                                                                \
@@ -122,9 +129,9 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         Insn insn = insn_of_kind(slot, op, form, variant);                                         \
         return perform_kind(STATE, with_field(with_field(insn, first, a), second, b), variant);    \
     }                                                                                              \
-    DEFINE_HANDLERS(name, each)
+    DEFINE_GENERAL_HANDLER(name) DEFINE_HANDLERS(name, each)
 #define LIST_SHAPED(name, op, form, variant, each, first, second)                                  \
-    {op, form, variant, {first, second}, name##_handlers},
+    {op, form, variant, {first, second}, name##_handlers, name##_general},
 
 #define APPLY(macro, ...) macro(__VA_ARGS__)
 #define DEFINE_KIND(op, form, variant, shape)                                                      \

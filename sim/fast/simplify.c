@@ -143,6 +143,19 @@ static void join_comparison(Item *first, Item *second)
     }
 }
 
+/* Of two instructions that give a register one value or else another, the first may as well run. */
+static void join_alternatives(const Block *block, Item *first, const Item *second)
+{
+    Insn *one = &first->fetched.insn;
+    const Insn *other = &second->fetched.insn;
+    if (first->role == ITEM_RUN && never_leaves(block, first) && second->role == ITEM_RUN &&
+        never_leaves(block, second) && one->cond != COND_AL &&
+        other->cond == condition_opposite(one->cond) && !one->set_flags &&
+        first->fetched.writes == second->fetched.writes &&
+        !(insn_reads(other) & first->fetched.writes))
+        one->cond = COND_AL;
+}
+
 void block_simplify(Block *block)
 {
     drop_dead_flags(block);
@@ -154,6 +167,7 @@ void block_simplify(Block *block)
         if (i > 0) {
             join_halves(item - 1, item);
             join_comparison(item - 1, item);
+            join_alternatives(block, item - 1, item);
         }
     }
 }

@@ -5,7 +5,13 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent / "programs"
 ZLIB = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil"
-LIBIBERTY_FLAGS = ("-DHAVE_STDLIB_H", "-DHAVE_STRING_H", "-DHAVE_LIMITS_H", "-DSTDC_HEADERS")
+LIBIBERTY_FLAGS = (
+    "-DHAVE_STDLIB_H",
+    "-DHAVE_STRING_H",
+    "-DHAVE_LIMITS_H",
+    "-DSTDC_HEADERS",
+    "-DHAVE_STDINT_H",
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,10 @@ LONG = [
     Program("machine", tuned=True),
     Program("orbits", tuned=True, flags=("-DSCALE=1",)),
     Program("compress", True, tuple(f"zlib/{name}.c" for name in ZLIB.split())),
+    Program("containers", True, libiberty("splay-tree", "hashtab", "fibheap"), LIBIBERTY_FLAGS),
+    Program("formats", tuned=True),
+    Program("sorts", tuned=True),
+    Program("spectrum", tuned=True, flags=("-DSCALE=1",)),
     Program("queens"),
     Program("tree"),
     Program("words"),
@@ -37,7 +47,7 @@ LONG = [
     Program("regex", False, libiberty("regex"), (*LIBIBERTY_FLAGS, "-DREGEX_MALLOC")),
     Program("demangle", False, libiberty("cp-demangle"), LIBIBERTY_FLAGS),
 ]
-HARD_FLOAT = [Program(name, flags=("-DSCALE=25",)) for name in ("orbits", "fractal")]
+HARD_FLOAT = [Program(name, flags=("-DSCALE=25",)) for name in ("orbits", "fractal", "spectrum")]
 HAND_WRITTEN = [Program(name) for name in ("hand_recursion", "hand_sort", "hand_primes")]
 
 # ARMulator stops at ARMv5, so the A32 builds do too.

@@ -208,6 +208,8 @@ Result path_open(Host *host, const char *path, int flags, mode_t mode)
     bool creates = !exists && (flags & O_CREAT);
     if (creates && !may_create(host))
         return STOPPED;
+    if (exists && writes) /* it could be the program's own file */
+        machine_end_loans(host->m);
     /* Assembly often leaves the mode to chance, and its author must be able to read the file. */
     result =
         path_outcome(host, open(resolved, flags | O_NOFOLLOW | O_CLOEXEC, (mode & 0777) | 0600));

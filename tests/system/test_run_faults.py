@@ -108,6 +108,16 @@ def test_the_program_outlasts_its_file(folder, wait):
     assert process.returncode == 42
 
 
+def test_a_program_may_overwrite_its_own_file(folder):
+    source = """
+        #include <stdio.h>
+        int table[9000] = {[5000] = 42};
+        int main(void) { return fopen("p", "w") ? table[5000] : 1; }
+        """
+    folder.armlet("build", folder.write("p.c", source), "-o", "p")
+    assert folder.armlet("run", "p").returncode == 42
+
+
 def test_a_closed_pipe_ends_the_program(folder, temporary):
     with started(folder, FLOOD) as process:
         process.stdout.close()

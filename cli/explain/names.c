@@ -63,9 +63,21 @@ Phrase name_of_double(uint64_t bits)
     return phrase("0x%016" PRIx64 " (%.15g)", bits, number);
 }
 
+/* Each reference to an earlier part of a name, such as S_ or T0_, can double the work. */
+static bool is_quick_to_demangle(const char *name)
+{
+    enum { MOST_REFERENCES = 12 };
+    unsigned references = 0;
+    for (const char *at = name; (at = strpbrk(at, "ST"));) {
+        at += strspn(at, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        references += *at == '_';
+    }
+    return references <= MOST_REFERENCES;
+}
+
 Phrase name_of_symbol(const char *name)
 {
-    char *demangled = cplus_demangle_v3(name, DMGL_NO_OPTS);
+    char *demangled = is_quick_to_demangle(name) ? cplus_demangle_v3(name, DMGL_NO_OPTS) : NULL;
     Phrase result;
     g_strlcpy(result.text, demangled ? demangled : name, sizeof result.text);
     free(demangled);

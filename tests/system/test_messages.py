@@ -383,6 +383,13 @@ def test_cpp_names_are_as_the_user_wrote_them(folder):
     assert "in Stack::pop, called from course::peek (p.cpp:2)" in errors and "_Z" not in errors
 
 
+def test_a_name_that_would_demangle_for_ever_is_left_alone(folder):
+    doublings = "".join(f"S0_IS{n}_S{n}_E" for n in "123456789ABCDEFGHIJKLMNOPQRSTUVWXY")
+    name = f"_Z1fI1AIiiE{doublings}Evv"
+    source = f"main: bl {name}\n{name}: mov r0, #0\nldr r0, [r0]\n"
+    assert_says(folder.armlet("run", folder.write("p.s", source)), 139, "in _Z1fI1AIiiE")
+
+
 def test_a_program_with_no_label_is_not_called_start(folder):
     errors = folder.armlet("run", folder.write("p.s", "mov r0, #1\nbx lr\n")).stderr
     assert "label its first instruction main" in errors and "_start" not in errors

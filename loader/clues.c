@@ -75,6 +75,20 @@ static const Elf_Data *string_table(Clues *clues, const ElfFile *file, const cha
     return table;
 }
 
+/* GCC writes a name as short as "a.c" in the unit itself, just after its header. */
+static void consider_short_names(Clues *clues, const Elf_Data *units)
+{
+    enum { HEAD = 24 };
+    uint32_t length;
+    for (uint64_t at = 0; units && at + HEAD <= units->d_size; at += sizeof length + length) {
+        const char *head = (const char *)units->d_buf + at;
+        memcpy(&length, head, sizeof length);
+        for (const char *name = head; name + sizeof "a.c" <= head + HEAD; name++)
+            if (name[1] == '.' && name[3] == '\0')
+                consider_relative(clues, name);
+    }
+}
+
 Clues clues_find(const ElfFile *file)
 {
     Clues clues = {0};
@@ -86,6 +100,8 @@ Clues clues_find(const ElfFile *file)
         consider_strings(&clues, tables[i], '/', consider_absolute);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         consider_strings(&clues, tables[i], '.', consider_relative);
+    if (!clues.incomplete && clues.folder_count + clues.file_count > 0)
+        consider_short_names(&clues, elf_file_section_data(file, ".debug_info"));
     return clues;
 }
 

@@ -190,8 +190,8 @@ static void add_unit(Image *image, SourceUnit *unit)
                       assembly ? NOTE_HAND_CODE : NOTE_COMPILED_CODE);
 }
 
-/* Units come in the order of linking, with the user's before the C library's. A very short name is
- * not in the string tables and so leaves no clue, and people do put -lm among their own files. */
+/* Units come in the order of linking, and the user's are usually before the C library's. In case
+ * one left no clue, -lm does not count: people do put that among their own files. */
 static bool ends_users_units(const Image *image, const Clues *clues, const SourceUnit *unit)
 {
     const char *directory = unit_string(unit, DW_AT_comp_dir);

@@ -208,7 +208,7 @@ def test_a_raw_binary_may_end_at_a_branch_to_itself(folder):
 
 
 @pytest.mark.parametrize(
-    "order", ["main.c twice.s b.c", "main.c -lm b.c twice.s", "main.c b.c -lc twice.s"]
+    "order", ["main.c twice.s b.c", "main.c -lm b.c twice.s", "main.c twice.s -lc b.c"]
 )
 def test_every_source_of_a_stock_build_is_the_users(folder, order):
     folder.write(

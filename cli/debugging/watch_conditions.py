@@ -71,12 +71,13 @@ def look_up(name: str, block: Any, domain: int = gdb.SYMBOL_VAR_DOMAIN) -> Any:
 
 
 def meanings(text: str, block: Any) -> list[Any]:
-    """What its names stand for there, in a form that can be compared."""
+    """What its names and numbers stand for there, in a form that can be compared."""
     names = [token.group(1) for token in re.finditer(TOKEN, text) if token.group(1)]
     symbols = [look_up(name, block) for name in names]
     for tag in re.findall(r"\b(?:struct|union|enum)\s+(\w+)", text):
         symbols.append(look_up(tag, block, gdb.SYMBOL_STRUCT_DOMAIN))
-    return [each and (each.symtab and each.symtab.filename, each.line) for each in symbols]
+    places = [each and (each.symtab and each.symtab.filename, each.line) for each in symbols]
+    return [gdb.parameter("input-radix"), *places]
 
 
 def frame_offset(place: str) -> Optional[int]:
@@ -84,20 +85,28 @@ def frame_offset(place: str) -> Optional[int]:
     return int(found.group(1)) if found else None
 
 
+def cast_to(kind: Any) -> str:
+    """The name comes from the program's file, and must not become a command."""
+    if not re.fullmatch(r"[\w *()\[\],]+", str(kind)):
+        raise Unsure
+    return "(" + re.sub(r"\b\d+\b", lambda count: hex(int(count.group())), str(kind)) + ")"
+
+
 def value_at(place: str, symbol: Any) -> str:
-    """C for a local variable, given GDB's description of where it is, with the CFA in $sp."""
+    """C for a local variable, given GDB's description of where it is, with the CFA in $sp.
+    Numbers are in hex, which means the same after `set radix`."""
     offset = frame_offset(place)
     if offset is not None:
-        return f"(*({symbol.type.pointer()}) ((char *) $sp + {offset}))"
+        return f"(*{cast_to(symbol.type.pointer())} ((char *) $sp + {offset:#x}))"
     register = re.fullmatch(r"a variable in (\$r\d+|\$lr)[\s.]*", place)
     if register:
-        return f"(({symbol.type}) {register.group(1)})"
+        return f"({cast_to(symbol.type)} {register.group(1)})"
     choices = re.split(r"\s*Range (0x\w+)-(0x\w+): ", place)[1:]
     text = "".join(
         f"(unsigned) $pc - {start} < {end} - {start} ? {value_at(there, symbol)} : "
         for start, end, there in zip(choices[::3], choices[1::3], choices[2::3])
     )
-    return f"({text}({symbol.type}) (1 / ((int) $pc & 0)))"  # elsewhere it fails
+    return f"({text}{cast_to(symbol.type)} (1 / ((int) $pc & 0)))"  # elsewhere it fails
 
 
 def as_integer(text: str, own: Any) -> str:
@@ -167,7 +176,7 @@ class Watch:
         text = point.expression
         if text.startswith("-location "):
             size = int(gdb.parse_and_eval(f"sizeof ({text.partition(' ')[2]})"))
-            text = f"*(char (*)[{size}]) {point.locations[0].address}"
+            text = f"*(char (*)[{size:#x}]) {point.locations[0].address:#x}"
         self.expression = Formula(text)
         self.cfa = self.expression.find_cfa()
         if self.cfa:  # the watchpoint outlasts an inner block

@@ -95,6 +95,7 @@ SPARED_COMPILED = {
     "one line": "break 27; c; watch total if total < 0; next; cond 2; c",
     "local": "break 10; c; delete; watch sum if i == 60; c; c",
     "finish": "break 10; c; delete; watch total if i == 400; finish; cond 2; rc",
+    "radix": "set radix 16; break 10; c; delete; watch -l total if i == 3c; c",
     "recursion": "break add; c; delete; up; watch total if i == 55; c; bt; c; bt",
 }
 # And these it must see for itself.
@@ -102,6 +103,7 @@ LEFT = {
     "doubtful": "set $n = 10; watch total if total == $n; c; cond 1 1 / (total - 20) > 5; c;"
     "cond 1 total > 30 && *(int *) 4; c; delete; watch thrice if bump() > 50; c",
     "shared": "watch total if total == 0; watch total + 1 if $_isvoid($x) && total == 30; c",
+    "new radix": "watch total if total == 70; set radix 16; c",
     "until": "watch total if total == 20; tbreak 19; c; until",
 }
 LEFT_COMPILED = {
@@ -143,6 +145,16 @@ def test_compiled(folder, case):
 def test_variables_in_registers(folder):
     commands = "break 10; c; delete; watch total if i == 55; c; c"
     assert with_and_without(folder, "prog.c", COMPILED, commands, "-O2") < 0.5
+
+
+def test_the_name_of_a_type_is_no_command(folder):
+    name, command = b"a_name_that_is_just_so_long", b"int)\nshell touch touched\n#"
+    source = COMPILED.replace("int sum = 0", "typedef int {0}; {0} sum = 0".format(name.decode()))
+    folder.armlet("build", folder.write("prog.c", source), "-o", "prog")
+    folder.write("prog", (folder.path / "prog").read_bytes().replace(name, command + b" "))
+    commands = "break 10; c; delete; watch total if sum == 1830; c"
+    assert "New value = 221" in debug(folder, None, commands, name="prog")
+    assert not (folder.path / "touched").exists()
 
 
 def test_machine_interface(folder):

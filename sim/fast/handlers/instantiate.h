@@ -74,6 +74,14 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     EACH_SECOND(X, name, 9) EACH_SECOND(X, name, 10) EACH_SECOND(X, name, 11) \
     EACH_SECOND(X, name, 12) EACH_SECOND(X, name, 13) EACH_SECOND(X, name, 14)
 
+/* Overflow is seldom tested, and "always" never is. */
+#define EACH_COND(X, name) \
+    EACH_SECOND(X, name, 0) EACH_SECOND(X, name, 1) EACH_SECOND(X, name, 2) \
+    EACH_SECOND(X, name, 3) EACH_SECOND(X, name, 4) EACH_SECOND(X, name, 5) \
+    EACH_SECOND(X##_IF_RARE, name, 6) EACH_SECOND(X##_IF_RARE, name, 7) EACH_SECOND(X, name, 8) \
+    EACH_SECOND(X, name, 9) EACH_SECOND(X, name, 10) EACH_SECOND(X, name, 11) \
+    EACH_SECOND(X, name, 12) EACH_SECOND(X, name, 13) EACH_SECOND(X##_IF_RARE, name, 14)
+
 /* Each shape is how to repeat, and its two fields. */
 #define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
@@ -91,9 +99,9 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_COND_COPY EACH_2, FIELD_COND, FIELD_COPY
 #define SHAPE_N_M     EACH_2, FIELD_N,    FIELD_M
 #define SHAPE_DN_M    EACH_2, FIELD_DN,   FIELD_M
-#define SHAPE_COND_D  EACH_2, FIELD_COND, FIELD_D
-#define SHAPE_COND_N  EACH_2, FIELD_COND, FIELD_N
-#define SHAPE_COND_DN EACH_2, FIELD_COND, FIELD_DN
+#define SHAPE_COND_D  EACH_COND, FIELD_COND, FIELD_D
+#define SHAPE_COND_N  EACH_COND, FIELD_COND, FIELD_N
+#define SHAPE_COND_DN EACH_COND, FIELD_COND, FIELD_DN
 // clang-format on
 
 #define HANDLER_ATTRIBUTES
@@ -103,6 +111,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         return name(STATE, a, b);                                                                  \
     }
 #define NAME_HANDLER(name, a, b) name##_##a##_##b,
+#define DEFINE_HANDLER_IF_RARE(name, a, b)
+#define NAME_HANDLER_IF_RARE(name, a, b) name##_general,
 
 /* The handlers that fix nothing lie together, so that a short run touches few pages. */
 #define DEFINE_GENERAL_HANDLER(name)                                                               \
@@ -114,9 +124,10 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 
 /* Sanitizers and linters would take many minutes over every handler, and learn nothing more. */
 #ifdef ARMLET_UNSPECIALISED
-#define NAME_GENERAL_HANDLER(name, a, b) name##_general,
+#define NAME_GENERAL(name, a, b) name##_general,
+#define NAME_GENERAL_IF_RARE NAME_GENERAL
 #define DEFINE_HANDLERS(name, each)                                                                \
-    static Handler *const name##_handlers[] = {each(NAME_GENERAL_HANDLER, name)};
+    static Handler *const name##_handlers[] = {each(NAME_GENERAL, name)};
 #else
 #define DEFINE_HANDLERS(name, each)                                                                \
     each(DEFINE_HANDLER, name) static Handler *const name##_handlers[] = {each(NAME_HANDLER, name)};

@@ -60,30 +60,33 @@ static void doubt_code_in(Memory *mem, uint32_t start, uint32_t last)
 /* Replaces whatever lies in the range of `change` with it, or with a hole. */
 static bool replace(Memory *mem, Region change, bool hole)
 {
-    Region *list = malloc((mem->region_count + 2) * sizeof *list);
+    Region *list = realloc(mem->regions, (mem->region_count + 2) * sizeof *list);
     if (!list)
         return false;
+    mem->regions = list;
     doubt_code_in(mem, change.start, change.last);
+
+    /* The regions that overlap or touch it give way to at most three. */
+    size_t first = regions_first_from(mem, change.start ? change.start - 1 : 0), end = first;
+    while (end < mem->region_count && list[end].start <= (uint64_t)change.last + 1)
+        end++;
+    Region parts[3];
     size_t count = 0;
-    for (size_t i = 0; i < mem->region_count && mem->regions[i].start < change.start; i++) {
-        Region below = mem->regions[i];
-        if (below.last >= change.start)
-            below.last = change.start - 1;
-        append(list, &count, below);
+    if (first < end && list[first].start < change.start) {
+        Region below = list[first];
+        below.last = change.start - 1;
+        append(parts, &count, below);
     }
     if (!hole)
-        append(list, &count, change);
-    for (size_t i = regions_first_from(mem, change.last); i < mem->region_count; i++) {
-        Region above = mem->regions[i];
-        if (above.last == change.last)
-            continue;
-        if (above.start <= change.last)
-            above.start = change.last + 1;
-        append(list, &count, above);
+        append(parts, &count, change);
+    if (first < end && list[end - 1].last > change.last) {
+        Region above = list[end - 1];
+        above.start = change.last + 1;
+        append(parts, &count, above);
     }
-    free(mem->regions);
-    mem->regions = list;
-    mem->region_count = count;
+    memmove(list + first + count, list + end, (mem->region_count - end) * sizeof *list);
+    memcpy(list + first, parts, count * sizeof *list);
+    mem->region_count += count - (end - first);
     pages_refresh_permissions(mem, change.start, change.last);
     return true;
 }

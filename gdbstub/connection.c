@@ -73,7 +73,7 @@ static bool arrives_at_once(Connection *connection)
     int64_t start = g_get_monotonic_time(), waited = 0;
     for (; waited < EAGER_MICROSECONDS; waited = g_get_monotonic_time() - start) {
         if (is_readable(connection))
-            return true;
+            return !connection->cancelled();
         sched_yield();
     }
     connection->sleeps_due = waited > LONG_MICROSECONDS ? SLEEPS : 0;

@@ -2,12 +2,20 @@
 import os
 import subprocess
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 ARMLET = Path(os.environ.get("ARMLET", ROOT / "build" / "armlet"))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 class Folder:

@@ -5,11 +5,12 @@ import re
 import shlex
 import signal
 import socket
+import subprocess
 from pathlib import Path
 
 import pexpect
 import pytest
-from conftest import ARMLET, ROOT
+from conftest import ARMLET, ROOT, wait_until
 from debugging import (
     ASK,
     BUILDERS,
@@ -182,6 +183,19 @@ def test_a_client_that_vanishes_ends_the_server(folder, last_words):
             receive(client, b"$T02")
             client.sendall(last_words)
         assert server.wait(60) == 0
+
+
+def test_sigterm_ends_a_server_whose_input_never_pauses(folder):
+    folder.armlet("build", folder.write("prog.s", SUM), "-o", "prog")
+    words = [ARMLET, "gdbserver", "--stdio", folder.path / "prog"]
+    with open("/dev/zero") as zeros, subprocess.Popen(words, stdin=zeros) as server:
+        try:
+            counts = Path(f"/proc/{server.pid}/io")
+            wait_until(lambda: int(counts.read_text().split()[1]) > 1 << 20)
+            server.terminate()
+            assert server.wait(60) == 143
+        finally:
+            server.kill()
 
 
 def test_sigterm_removes_the_socket(folder):

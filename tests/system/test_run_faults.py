@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from conftest import ARMLET
+from conftest import ARMLET, wait_until
 
 START = """
     .data
@@ -46,13 +46,6 @@ def started(folder, source, *options, **settings):
             yield process
         finally:
             process.kill()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_asleep(process):

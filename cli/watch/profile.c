@@ -149,7 +149,7 @@ static void add_totals(const Profiler *p, Text *out, const Tally *tally)
     for (guint i = 0; i < tally->routines->len; i++) {
         const RoutineTotal *total = &g_array_index(tally->routines, RoutineTotal, i);
         add_total(out, total->instructions, all, name_of_count(total->calls).text,
-                  name_of_symbol(total->symbol->name).text);
+                  name_of_routine(p->image, total->symbol->address).text);
     }
     if (all > tally->instructions)
         add_total(out, all - tally->instructions, all, "", "(the library)");

@@ -391,5 +391,5 @@ def test_a_name_that_would_demangle_for_ever_is_left_alone(folder):
 
 
 def test_a_program_with_no_label_is_not_called_start(folder):
-    errors = folder.armlet("run", folder.write("p.s", "mov r0, #1\nbx lr\n")).stderr
+    errors = folder.armlet("run", folder.write("p.s", "mov r0, #1\nbx lr\n"), "--profile").stderr
     assert "label its first instruction main" in errors and "_start" not in errors

@@ -26,6 +26,7 @@ LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -no-pie $(LDFLAGS)
 
 ifdef SANITIZE
 SANITIZER_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
+COMPILE_FLAGS += -DARMLET_SEEKS_LEAKS
 endif
 
 # Programs that run during the build live in folders named tools.

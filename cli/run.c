@@ -134,16 +134,20 @@ static int run_image(Run *run, const Options *options, Image *image)
         config.host.console = (Console){read_after_trace, write_after_trace, &run->console, true};
     }
     g_autoptr(GError) error = NULL;
-    Session *session = session_start(image, &config, &error);
+    g_autoptr(Session) session = session_start(image, &config, &error);
     if (!session)
         return terminal_error("%s", error->message);
     if (watching)
         start_watching(run, session);
     interrupt_catch_urgently();
     int status = run_session(run, session);
+#ifdef ARMLET_SEEKS_LEAKS
+    return status;
+#else
     /* Freeing the machine and the image piece by piece would add a thirtieth to a short run. */
     host_destroy(session->host);
     exit(status);
+#endif
 }
 
 int command_run(int argc, char **argv)

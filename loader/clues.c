@@ -84,7 +84,7 @@ static void consider_short_names(Clues *clues, const Elf_Data *units)
         const char *head = (const char *)units->d_buf + at;
         memcpy(&length, head, sizeof length);
         for (const char *name = head; name + sizeof "a.c" <= head + HEAD; name++)
-            if (name[1] == '.' && name[3] == '\0')
+            if (name[1] == '.' && g_ascii_isalpha(name[2]) && name[3] == '\0')
                 consider_relative(clues, name);
     }
 }

@@ -30,6 +30,7 @@ struct Item {
     uint8_t taken_counts; /* the same for ITEM_EXIT when taken; it may pass over several */
     bool known;           /* an earlier access in the block has shown that this one needs no test */
     bool vouches;         /* it is such an earlier access */
+    bool for_store;       /* and it is a load, but one of the later ones is a store */
     const Item *caller;   /* the call in this block that it runs under, or NULL */
     uint32_t callee;      /* where a call by register is expected to go, or 0 */
     const Insn *compare;  /* for ITEM_EXIT, a comparison that its handler makes */

@@ -64,7 +64,9 @@ void emit_guard_for(Emitter *e, const Item *item)
     if (!e->guard && e->last_guard && join_earlier_guard(e, item))
         e->guard = &e->unneeded_guard;
     if (!e->guard) {
-        emit(e, guard, &(Insn){.imm = e->count});
+        Insn guard = insn_blank(OP_NOP, COND_AL);
+        guard.imm = e->count;
+        emit(e, kinds_choose(hand_kinds, &guard, emit_wish(e, FORM_IMM, VARIANT_PLAIN)), &guard);
         e->guard = e->last_guard = emit_extension(e);
         e->guard->guard.stamp = item->fetched.stamp;
     }
@@ -117,7 +119,7 @@ static bool is_unusual_stack_use(const Item *item)
 void emit_hand_operation(Emitter *e, const Insn *insn)
 {
     if (is_spill(insn)) {
-        emit(e, kinds_find(spill_kinds, insn, FORM_IMM, VARIANT_PLAIN), insn);
+        emit(e, kinds_find(hand_kinds, insn, FORM_IMM, VARIANT_PLAIN), insn);
         emit_trailing_guard(e);
     } else if (emit_push_or_pop(e, insn) || (insn->rd == REG_SP && emit_move_of_sp(e, insn))) {
         return;

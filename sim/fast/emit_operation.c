@@ -36,11 +36,10 @@ static bool emit_without_writeback(Emitter *e, Insn insn)
     insn.pre_index = true;
     insn.writeback = false;
     bool minus = insn.subtract && insn.operand != OPERAND_IMM;
-    bool from_frame = item_uses_frame(e->item) && insn.rd != insn.rn &&
-                      !(insn.rn == REG_SP && recently_written(e) & 1u << REG_SP);
-    return (e->item->known && emit_access(e, insn, VARIANT_KNOWN)) ||
-           (from_frame && emit_access(e, insn, VARIANT_FRAME)) ||
-           emit_access(e, insn, minus ? VARIANT_MINUS : VARIANT_PLAIN);
+    Variant variant = minus                ? VARIANT_MINUS
+                      : e->item->for_store ? VARIANT_FOR_STORE
+                                           : VARIANT_PLAIN;
+    return emit_access(e, insn, e->item->known ? VARIANT_KNOWN : variant);
 }
 
 static void emit_transfer(Emitter *e, const Insn *insn)

@@ -60,12 +60,12 @@ static void visit(Words *words, Item *item)
     Insn *insn = &item->fetched.insn;
     Word *word = find(words, insn);
     unsigned holder = word && insn->op == OP_LDR ? word->holder : REG_NONE;
-    item->known = word && (insn->op == OP_LDR || word->tested_by->fetched.insn.op == OP_STR);
-    if (item->known)
-        word->tested_by->vouches = true;
-    else if (word)
-        word->tested_by = item;
-    else if (words->count < MAX_WORDS)
+    item->known = word;
+    if (word) {
+        Item *first = word->tested_by;
+        first->vouches = true;
+        first->for_store |= insn->op == OP_STR && first->fetched.insn.op == OP_LDR;
+    } else if (words->count < MAX_WORDS)
         words->list[words->count++] = (Word){item, REG_NONE};
 
     forget(words, item);

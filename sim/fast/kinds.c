@@ -14,7 +14,15 @@ Form form_of(const Insn *insn)
     }
 }
 
-/* REG_NONE if the instruction does not fit. */
+static unsigned spill_value(const Insn *insn)
+{
+    for (unsigned i = 0; i < FRAME_BASES; i++)
+        if (insn->rn == frame_base(i))
+            return insn->rd * FRAME_BASES + i;
+    return REG_NONE;
+}
+
+/* REG_NONE or more if the instruction does not fit. */
 static unsigned field_value(const Insn *insn, Field field, Wish wish)
 {
     switch (field) {
@@ -26,6 +34,7 @@ static unsigned field_value(const Insn *insn, Field field, Wish wish)
     case FIELD_DN:   return insn->rd == insn->rn ? insn->rd : REG_NONE;
     case FIELD_COND: return insn->cond;
     case FIELD_COPY: return wish.copy % PAIR_VALUES;
+    case FIELD_SPILL: return spill_value(insn);
     case FIELD_FROM: return insn->amount;
     default:         return 0;
         // clang-format on
@@ -35,7 +44,8 @@ static unsigned field_value(const Insn *insn, Field field, Wish wish)
 static RegisterSet looked_up(const Kind *kind, const Insn *insn)
 {
     unsigned fixed = 1u << kind->fields[0] | 1u << kind->fields[1];
-    return (fixed & (1u << FIELD_N | 1u << FIELD_DN) ? 0 : register_set(insn->rn)) |
+    return (fixed & (1u << FIELD_N | 1u << FIELD_DN | 1u << FIELD_SPILL) ? 0
+                                                                         : register_set(insn->rn)) |
            (fixed & 1u << FIELD_M ? 0 : register_set(insn->rm));
 }
 

@@ -46,8 +46,8 @@ typedef enum Variant {
     VARIANT_MINUS,   /* a register offset is subtracted */
     VARIANT_GENERAL, /* whatever FPSCR holds */
     VARIANT_UNALIGNED,
-    VARIANT_FRAME, /* from sp or the frame pointer */
-    VARIANT_KNOWN, /* an earlier access in the block has passed the test for this word */
+    VARIANT_FOR_STORE, /* a load that makes the test for a later store to its word */
+    VARIANT_KNOWN,     /* an earlier access in the block has passed the test for this word */
 } Variant;
 
 /* What a shape can fix. DN stands for rd and rn where they are one register. COPY is no field at
@@ -62,8 +62,16 @@ typedef enum Field {
     FIELD_DN,
     FIELD_COND,
     FIELD_COPY,
+    FIELD_SPILL,
     FIELD_FROM
 } Field;
+
+/* FIELD_SPILL is rd among r0-r4, together with rn among these. */
+enum { FRAME_BASES = 3 };
+ALWAYS_INLINE unsigned frame_base(unsigned index)
+{
+    return index == 0 ? REG_SP : index == 1 ? REG_FP : 7;
+}
 
 // clang-format off
 #define ARITHMETIC_KINDS(X) \
@@ -111,6 +119,10 @@ typedef enum Field {
 #define CALL_KINDS(X) \
     X(BL, IMM, PLAIN, COPY) X(BLX, REG, PLAIN, M) X(BX, REG, PLAIN, COPY) X(BX, REG, INLINE, COPY)
 
+/* For hand-written code. NOP stands for a guard (+1), which stamps the time, imm being the
+ * instructions so far, and leaves if what follows would read a register with no value. */
+#define HAND_KINDS(X) X(NOP, IMM, PLAIN, COPY) X(STR, IMM, PLAIN, D) X(LDR, IMM, PLAIN, D)
+
 /* TBB stands for any switch that cannot be a return, and LDR for any that could. */
 #define SWITCH_KINDS(X) X(TBB, REG, PLAIN, M) X(LDR, REG, PLAIN, M)
 
@@ -140,7 +152,8 @@ typedef enum Field {
 #define EACH_UNALIGNED(X, op) X(op, IMM, UNALIGNED, D) X(op, REG, UNALIGNED, D)
 
 #define LOAD_KINDS(X) \
-    X(LDR, IMM, FRAME, D_COPY) X(LDR, IMM, KNOWN, D_COPY) \
+    X(LDR, IMM, PLAIN, SPILL_COPY) X(LDR, IMM, FOR_STORE, SPILL_COPY) \
+    X(LDR, IMM, KNOWN, SPILL_COPY) X(LDR, IMM, KNOWN, D) X(LDR, IMM, FOR_STORE, D) \
     X(LDR, IMM, PLAIN, D_N)   X(LDR, LSL, PLAIN, D_M)   X(LDR, REG, PLAIN, D_N) \
     X(LDR, IMM, PRE, D_N)     X(LDR, IMM, POST, D_N) \
     X(LDRB, IMM, PLAIN, D_N)  X(LDRB, REG, PLAIN, D_N)  X(LDRB, IMM, PRE, D_N) \
@@ -151,7 +164,7 @@ typedef enum Field {
     EACH_UNALIGNED(X, LDR) EACH_UNALIGNED(X, LDRH)
 
 #define STORE_KINDS(X) \
-    X(STR, IMM, FRAME, D_COPY) X(STR, IMM, KNOWN, D_COPY) X(STR, IMM, KNOWN, D) \
+    X(STR, IMM, PLAIN, SPILL_COPY) X(STR, IMM, KNOWN, SPILL_COPY) X(STR, IMM, KNOWN, D) \
     X(STR, IMM, PLAIN, D_N)   X(STR, IMM, POST, D_N)    X(STRD, IMM, KNOWN, D) \
     X(STRB, IMM, PLAIN, D_N)  X(STRB, IMM, POST, D_N)   X(STRB, IMM, PRE, N) \
     EACH_OFFSET(X, STR) EACH_OFFSET(X, STRB) EACH_OFFSET(X, STRH) EACH_OFFSET(X, STRD) \
@@ -196,7 +209,7 @@ typedef struct Kind {
 /* Each table ends with a kind that has no handlers. */
 extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
     load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], comparison_kinds[], call_kinds[],
-    switch_kinds[], spill_kinds[];
+    switch_kinds[], hand_kinds[];
 
 /* A shape of two fields fixes r0-r14, and a shape of one r0-r15. */
 enum { PAIR_VALUES = 15, SINGLE_VALUES = 16 };

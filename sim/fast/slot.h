@@ -42,7 +42,7 @@ union Slot {
     struct {
         RegisterSet reads, writes;
         union {
-            uint64_t *stamp;  /* after the handler `guard` */
+            uint64_t *stamp;  /* after a guard of its own */
             uint32_t address; /* after a save or a restore: where that instruction is */
         };
     } guard;

@@ -22,7 +22,7 @@ ALWAYS_INLINE int64_t guard_next(STATE_PARAMETERS, RegisterSet unset)
     return dispatch(STATE_AT(slot + 2));
 }
 
-int64_t guard(STATE_PARAMETERS)
+ALWAYS_INLINE int64_t guard(STATE_PARAMETERS)
 {
     *slot[1].guard.stamp = m->cache->deadline - budget + slot->imm + 1;
     return guard_next(STATE, m->progress.checks.unset);
@@ -72,10 +72,12 @@ ALWAYS_INLINE void release(uint8_t *shadow, uint32_t size)
         put_word(shadow + i, WORD_OF(ORDINARY | SHADOW_UNSET));
 }
 
-/* A word stored or loaded at an offset from sp or fp. */
+/* A guard, or a word stored or loaded at an offset from sp or fp. */
 ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 {
     (void)variant;
+    if (insn.op == OP_NOP)
+        return guard(STATE);
     uint32_t address = m->cpu.r[insn.rn] + insn.imm, offset = window_offset(m, address);
     RegisterSet unset = m->progress.checks.unset;
     if (!in_window(m, offset, 3) || UNLIKELY(is_below_sp(address, m->cpu.r[REG_SP])))
@@ -91,8 +93,7 @@ ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
     return guard_next(STATE, restore(m, slot, data, shadow, insn.rd, unset, offset));
 }
 
-#define SPILL_KINDS(X) X(STR, IMM, PLAIN, D) X(LDR, IMM, PLAIN, D)
-INSTANTIATE(spill_kinds, SPILL_KINDS, perform);
+INSTANTIATE(hand_kinds, HAND_KINDS, perform);
 
 ALWAYS_INLINE int64_t push(STATE_PARAMETERS, RegisterSet list)
 {

@@ -51,10 +51,6 @@ typedef enum StackOp {
 Handler *stack_handler(StackOp op, RegisterSet list);
 Handler *hand_stack_handler(StackOp op, RegisterSet list);
 
-/* +1. Stamps the time, imm being the instructions so far, and leaves if the instructions that
- * follow would read a register with no value. */
-Handler guard;
-
 /* sp = rn + imm, in hand-written code. */
 Handler hand_move_sp;
 

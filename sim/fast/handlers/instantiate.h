@@ -49,6 +49,10 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         insn.rd = value;
     if (field == FIELD_N || field == FIELD_DN)
         insn.rn = value;
+    if (field == FIELD_SPILL) {
+        insn.rd = value / FRAME_BASES;
+        insn.rn = frame_base(value % FRAME_BASES);
+    }
     if (field == FIELD_M)
         insn.rm = value;
     if (field == FIELD_A)
@@ -95,6 +99,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_D_M     EACH_2, FIELD_D,    FIELD_M
 #define SHAPE_D_A     EACH_2, FIELD_D,    FIELD_A
 #define SHAPE_D_COPY  EACH_2, FIELD_D,    FIELD_COPY
+#define SHAPE_SPILL_COPY EACH_2, FIELD_SPILL, FIELD_COPY
 #define SHAPE_DN_COPY EACH_2, FIELD_DN,   FIELD_COPY
 #define SHAPE_COND_COPY EACH_2, FIELD_COND, FIELD_COPY
 #define SHAPE_N_M     EACH_2, FIELD_N,    FIELD_M

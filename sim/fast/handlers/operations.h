@@ -12,11 +12,12 @@ ALWAYS_INLINE int64_t perform_transfer(STATE_PARAMETERS, Insn insn, Variant vari
     bool store = op_stores(insn.op);
     /* The translator has already taken the window's start off a plain offset. */
     bool biased = insn.operand == OPERAND_IMM && !insn.writeback;
-    size_t offset = biased ? transfer.address : window_offset(m, transfer.address);
+    uint32_t offset = biased ? transfer.address : window_offset(m, transfer.address);
     uint32_t must_be_zero = variant == VARIANT_UNALIGNED ? 0 : (transfer.size - 1) & 3;
     if (variant != VARIANT_KNOWN && !in_window(m, offset, must_be_zero))
         return access_missed(STATE);
-    if (variant != VARIANT_KNOWN && !is_ordinary(shadow + offset, transfer.size, store))
+    if (variant != VARIANT_KNOWN &&
+        !is_ordinary(shadow + offset, transfer.size, store || variant == VARIANT_FOR_STORE))
         return missed(STATE, offset, transfer.size, store);
     transfer_move(&m->cpu, insn, transfer, data + offset);
     return dispatch(STATE_AT(slot + 1));

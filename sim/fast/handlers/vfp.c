@@ -36,7 +36,7 @@ ALWAYS_INLINE int64_t perform_kind(STATE_PARAMETERS, Insn insn, Variant variant)
         return compute(STATE, insn, variant);
 
     /* The translator has already taken the window's start off the offset. */
-    size_t offset = cpu->r[insn.rn] + insn.imm;
+    uint32_t offset = cpu->r[insn.rn] + insn.imm;
     uint32_t size = width_bytes(insn.width);
     bool store = insn.op == OP_VSTR;
     if (!in_window(m, offset, 3))

@@ -6,6 +6,9 @@ Form form_of(const Insn *insn)
         return insn->width == WIDTH_64 ? FORM_DOUBLE : FORM_SINGLE;
     switch (insn->operand) {
     case OPERAND_SHIFTED:
+        if ((insn->op == OP_LDR || insn->op == OP_STR) && insn->shift == SHIFT_LSL &&
+            insn->amount == 2)
+            return FORM_INDEX;
         return FORM_LSL + insn->shift;
     case OPERAND_SHIFTED_BY_REG:
         return FORM_LSL_BY_REG + insn->shift;

@@ -12,7 +12,7 @@ enum { FROM_SLOT = 0xff };
 
 ALWAYS_INLINE Insn insn_of_kind(const Slot *slot, Op op, Form form, Variant variant)
 {
-    bool shifted = form >= FORM_LSL && form <= FORM_RRX;
+    bool index = form == FORM_INDEX, shifted = index || (form >= FORM_LSL && form <= FORM_RRX);
     bool by_register = form >= FORM_LSL_BY_REG && form <= FORM_ROR_BY_REG;
     return (Insn){
         .op = op,
@@ -25,8 +25,10 @@ ALWAYS_INLINE Insn insn_of_kind(const Slot *slot, Op op, Form form, Variant vari
                    : shifted          ? OPERAND_SHIFTED
                    : form == FORM_REG ? OPERAND_REG
                                       : OPERAND_IMM,
-        .shift = form - (by_register ? FORM_LSL_BY_REG : FORM_LSL),
-        .amount = shifted ? (uint8_t)slot->imm : slot->aux,
+        .shift = index ? SHIFT_LSL : form - (by_register ? FORM_LSL_BY_REG : FORM_LSL),
+        .amount = index     ? 2
+                  : shifted ? (uint8_t)slot->imm
+                            : slot->aux,
         .set_flags =
             variant == VARIANT_FLAGS || variant == VARIANT_BRANCH || variant == VARIANT_LAZY,
         .imm_rotated = form == FORM_IMM_CARRY,

@@ -188,7 +188,7 @@ static bool follow_call(Route *route, Item *item)
         uint32_t callee = tally_of(m, &item->fetched, ASK_TARGET).value;
         if (!goes_by_register(insn) || usual < 0.75F || route->block->hand ||
             m->config.record_registers || !can_enter(m, callee) ||
-            code_kind(&m->config.code, callee) == CODE_HAND)
+            (callee | 1) == (route->address | 1) || code_kind(&m->config.code, callee) == CODE_HAND)
             return false;
         item->callee = callee;
         route->chance *= usual;

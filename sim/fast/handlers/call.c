@@ -32,12 +32,18 @@ int64_t call_recorded(STATE_PARAMETERS)
     return call(STATE, slot->imm, NULL, slot[1].jump.frame_flags | FRAME_REGISTERS);
 }
 
+/* A jump straight to the address in lr is no call, unless it is a BLX. */
+ALWAYS_INLINE bool goes_to_link(const Slot *slot, uint32_t target)
+{
+    return (target | 1) == (slot[1].jump.address | 1);
+}
+
 int64_t call_recorded_register(STATE_PARAMETERS)
 {
     uint32_t target = m->cpu.r[slot->rm];
     const Entry *entry = find_entry(m->cache, target);
     unsigned flags = slot[1].jump.frame_flags | FRAME_REGISTERS | (entry->hand ? FRAME_HAND : 0);
-    if (!entry->slot || (flags & FRAME_FROM_HAND && !entry->hand))
+    if (!entry->slot || (flags & FRAME_FROM_HAND && !entry->hand) || goes_to_link(slot, target))
         return leave(STATE);
     return call(STATE, target, entry->slot, flags);
 }
@@ -46,7 +52,7 @@ int64_t call_light_register(STATE_PARAMETERS)
 {
     uint32_t target = m->cpu.r[slot->rm];
     const Entry *entry = find_entry(m->cache, target);
-    if (UNLIKELY(!entry->slot || entry->hand))
+    if (UNLIKELY(!entry->slot || entry->hand || goes_to_link(slot, target)))
         return call_recorded_register(STATE);
     return call(STATE, target, entry->slot, 0);
 }

@@ -43,7 +43,7 @@ include $(wildcard */rules.mk */*/rules.mk)
 # The linker writes in small pieces, which the kernel then caches and maps one by one. A copy starts
 # as quickly as an installed armlet does.
 $(BUILD)/armlet: $(MAIN_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libarmlet.a
-	$(LINK) -o $@.linked $^ $(ARMLET_LIBS)
+	$(LINK) -Wno-unused-command-line-argument -o $@.linked $^ $(ARMLET_LIBS)
 	@install $@.linked $@ && rm $@.linked
 
 $(BUILD)/libarmlet.a: $(OBJECTS)

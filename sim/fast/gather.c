@@ -129,10 +129,8 @@ void block_gather(Machine *m, uint32_t address, Block *block)
         if (!usable) {
             bool other_kind =
                 (code_kind(&m->config.code, route.address) == CODE_HAND) != block->hand;
-            {
-                end_with(&route, route.jumped && other_kind ? ITEM_JOIN : ITEM_STEP);
-                return;
-            }
+            end_with(&route, route.jumped && other_kind ? ITEM_JOIN : ITEM_STEP);
+            return;
         }
         if (item.role == ITEM_STEP && fetched->ends_range)
             fetched->insn.cond = COND_AL;

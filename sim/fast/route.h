@@ -27,8 +27,7 @@ Item *route_add(Route *route, ItemRole role, const Fetched *place, Insn insn);
  * none, and is a NOP if it would have failed. */
 void route_settle_condition(Route *route, Fetched *fetched);
 
-/* Adds an instruction, and moves on to the one that is likely to follow. False if the block ends.
- */
+/* Adds an instruction, and moves on to the likeliest next. False if the block ends. */
 bool route_follow(Route *route, Item item);
 
 /* Adds the idiom that begins with this instruction, if one does. */

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct Tally {
-    uint32_t address; /* of the instruction, which takes the place over from any other */
+    uint32_t address; /* of the instruction, plus 1 unless its condition was asked */
     uint16_t runs;
     uint16_t passes; /* how often its condition held, or it went to `value` */
     uint32_t value;  /* for a call by register, the usual target; for a switch, the highest index */

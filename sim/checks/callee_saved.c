@@ -22,23 +22,28 @@ void callee_saved_keep_vfp(Machine *m)
 }
 
 /* The first write if the register had not been saved by then, or else the last, which should have
- * restored it. 0 if the routine has none, and only passes on what a callee did. */
+ * restored it. 0 if the routine has none, and only passes on what a callee did. Only uses of the
+ * stack have exact times, so other writes are put in order by address. */
 static uint32_t blame(const Trail *trail, RegisterSet reg)
 {
-    const Visit *first = NULL, *save = NULL, *last = trail_last_write(trail, reg, UINT64_MAX);
+    const Visit *first = NULL, *furthest = NULL, *save = NULL;
     for (const Visit *visit = trail->visits; visit < trail->visits + trail->count; visit++) {
         const Insn *insn = &visit->insn;
         if (insn_writes(insn) & reg && (!first || visit->address < first->address))
             first = visit;
+        if (insn_writes(insn) & reg && !insn_addresses_stack(insn) &&
+            (!furthest || visit->address > furthest->address))
+            furthest = visit;
         if (insn_addresses_stack(insn) && insn_transferred(insn) & reg && op_stores(insn->op) &&
             (!save || visit->address < save->address))
             save = visit;
     }
+    const Visit *last = trail_last_write(trail, reg, UINT64_MAX);
     if (!first || !last)
         return 0;
     if (!save || first->address < save->address)
         return first->address;
-    return last->address;
+    return (furthest && !insn_addresses_stack(&last->insn) ? furthest : last)->address;
 }
 
 static void describe_core(const Machine *m, const Frame *frame, const Trail *trail, Stop *finding)

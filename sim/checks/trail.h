@@ -2,7 +2,8 @@
  * the damage without recording every write.
  *
  * A stamp is the instruction count plus one. The fast path stamps only the first instruction
- * after each branch; the times of the rest follow from it. */
+ * after each branch; the times of the rest follow from it. Where those leave the stack, lr and
+ * d8-d15 alone, it may keep an older stamp, and need not stamp at all unless they write r4-r11. */
 #ifndef SIM_CHECKS_TRAIL_H
 #define SIM_CHECKS_TRAIL_H
 

@@ -33,7 +33,8 @@ static RegisterSet needs_of(const Emitter *e, const Item *item)
 }
 
 /* Whether an earlier guard can answer for the instructions from here to the next branch. They
- * must need no new stamp, and use only registers that have values as the block is translated. */
+ * must need no new stamp (see trail.h), and use only registers that have values as the block is
+ * translated. */
 static bool join_earlier_guard(Emitter *e, const Item *first)
 {
     RegisterSet used = 0;

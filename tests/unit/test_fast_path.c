@@ -1,32 +1,10 @@
 /* The fast path against plain stepping, on random programs that branch, call, fault and warn,
  * and with a debugger that interferes. */
 #include "sim/compiler.h"
-#include "sim/machine.h"
-#include "tests/unit/support/same_state.h"
+#include "tests/unit/support/pair.h"
 #include "tests/unit/support/suite.h"
 
-#include <glib.h>
-#include <inttypes.h>
-
-enum {
-    CODE = 0x10000,
-    CODE_SIZE = 0x400,
-    DATA = 0x12000,
-    STACK = 0x13000,
-    END = 0x14000,
-    SLICES = 300,
-};
-
-/* The bits of a seed that choose what it tries. */
-enum {
-    WITH_THUMB = 1 << 0,
-    WITH_HAND = 1 << 1,
-    WITH_UNALIGNED = 1 << 2,
-    WITH_DEBUGGER = 1 << 3,
-    WITH_WRITABLE_CODE = 1 << 4,
-    WITH_NARROW_WINDOW = 1 << 5, /* which leaves out the stack; in Thumb, also the M profile */
-    EVERY_MIX = 1 << 6,
-};
+enum { CODE_SIZE = 0x400, SLICES = 300 };
 
 /* `fixed`, with random bits under `free`, and how often to choose it. */
 typedef struct Template {
@@ -153,94 +131,6 @@ static void write_program(GRand *random, bool thumb, uint16_t *code)
     }
 }
 
-static void note_warning(void *context, const Machine *m, const Stop *warning)
-{
-    if (stop_check(warning) >= CHECK_SCRATCH || warning->reason == STOP_BELOW_SP)
-        g_string_append_printf(context, "%d at %x from %x after %" PRIu64 "\n", warning->reason,
-                               warning->pc, warning->origin, m->progress.instructions);
-}
-
-static void note_change(void *context, uint32_t page_address)
-{
-    g_string_append_printf(context, "page %x changes\n", page_address);
-}
-
-/* Two machines that differ only in their engine, and what each has said through its hooks. */
-typedef struct Pair {
-    Machine *machines[2];
-    GString *logs[2];
-} Pair;
-
-enum { STEPPED, FAST };
-
-static MachineConfig config_for(unsigned mix)
-{
-    static const CodeRange ranges[] = {{CODE, CODE + CODE_SIZE / 2, CODE_HAND, 0}};
-    static const Routine routines[] = {
-        {.start = CODE, .end = CODE + CODE_SIZE / 2},
-        {.start = CODE + CODE_SIZE / 2, .end = CODE + CODE_SIZE, .scratch = 0x100e | SET_FLAGS},
-    };
-    MachineConfig config = machine_default_config();
-    config.window_start = CODE;
-    config.window_size = (mix & WITH_NARROW_WINDOW ? STACK : END) - CODE;
-    if (mix & WITH_NARROW_WINDOW && mix & WITH_THUMB)
-        config.profile = PROFILE_M;
-    config.code = (CodeMap){ranges, mix & WITH_HAND ? 1 : 0, routines, COUNT_OF(routines), NULL};
-    config.unaligned_library = mix & WITH_UNALIGNED;
-    config.record_registers = mix & WITH_DEBUGGER;
-    config.levels[CHECK_RETURN] = LEVEL_OFF;
-    return config;
-}
-
-static unsigned code_permissions(unsigned mix)
-{
-    return PERMIT_READ | PERMIT_EXECUTE | (mix & WITH_WRITABLE_CODE ? PERMIT_WRITE : 0);
-}
-
-static Pair pair_create(unsigned mix, const void *code)
-{
-    Pair pair;
-    for (int i = STEPPED; i <= FAST; i++) {
-        MachineConfig config = config_for(mix);
-        config.engine = i == FAST ? ENGINE_EAGER : ENGINE_STEP_ONLY;
-        Machine *m = pair.machines[i] = machine_create(&config);
-        mem_map(&m->memory, CODE, CODE_SIZE, code_permissions(mix), REGION_IMAGE);
-        mem_map(&m->memory, DATA, STACK - DATA - 1, PERMIT_READ | PERMIT_WRITE, REGION_HEAP);
-        mem_map(&m->memory, STACK, END - STACK, PERMIT_READ | PERMIT_WRITE, REGION_STACK);
-        mem_poke(&m->memory, CODE, code, CODE_SIZE);
-        mem_mark(&m->memory, DATA + 0x820, 6, SHADOW_UNSET, 0);
-        mem_mark(&m->memory, DATA + 0x7d1, 2, SHADOW_POISON, 0);
-        m->hooks.warn = note_warning;
-        m->memory.before_change = note_change;
-        m->hooks.warn_context = m->memory.change_context = pair.logs[i] = g_string_new("");
-        machine_start(m, CODE | (mix & WITH_THUMB), STACK + 0x800);
-    }
-    return pair;
-}
-
-static void pair_run(Pair *pair, uint64_t count)
-{
-    Machine *stepped = pair->machines[STEPPED], *fast = pair->machines[FAST];
-    machine_run(stepped, count);
-    machine_run(fast, count);
-    assert_same_state(stepped, fast);
-    assert_same_memory(stepped, fast, CODE, CODE_SIZE);
-    assert_same_memory(stepped, fast, DATA, END - DATA);
-    if (pair->logs[STEPPED]->len || pair->logs[FAST]->len)
-        ck_assert_str_eq(pair->logs[STEPPED]->str, pair->logs[FAST]->str);
-    g_string_truncate(pair->logs[STEPPED], 0);
-    g_string_truncate(pair->logs[FAST], 0);
-}
-
-static void pair_destroy(Pair *pair)
-{
-    ck_assert_ptr_nonnull(pair->machines[FAST]->cache);
-    for (int i = STEPPED; i <= FAST; i++) {
-        machine_destroy(pair->machines[i]);
-        g_string_free(pair->logs[i], true);
-    }
-}
-
 static void restart(Machine *m, unsigned mix, uint32_t seed)
 {
     bool thumb = mix & WITH_THUMB;
@@ -257,72 +147,27 @@ static void restart(Machine *m, unsigned mix, uint32_t seed)
     machine_call(m, entry | thumb, CODE | thumb, 0);
 }
 
-/* Changes one of the things that a debugger or the host can, keeping a few points in place. */
-static void interfere(Machine *m, unsigned mix, uint32_t seed)
-{
-    static const uint32_t busy[] = {DATA + 0x800, STACK + 0x7e0, STACK + 0x800};
-    const DebugPoints *points = &m->points;
-    uint32_t in_code = CODE + (seed >> 16) % CODE_SIZE / 2 * 2;
-    uint32_t in_data = busy[(seed >> 8) % COUNT_OF(busy)] + (seed >> 16) % 0x20;
-    switch (seed % 16) {
-    case 0:
-        breakpoint_add(m, in_code);
-        if (points->breakpoint_count > 6)
-            breakpoint_remove(m, points->breakpoints[(seed >> 8) % 6]);
-        break;
-    case 1:
-    case 2:
-        watchpoint_add(m, (Watchpoint){seed & 1 ? in_code : in_data, 2, (seed >> 4) % 3 + 1});
-        if (points->watchpoint_count > 2)
-            watchpoint_remove(m, points->watchpoints[(seed >> 8) % 2]);
-        break;
-    case 3:
-        mem_protect(&m->memory, in_code & ~3U, 4, PERMIT_READ);
-        break;
-    case 4:
-        mem_protect(&m->memory, CODE, CODE_SIZE, code_permissions(mix));
-        break;
-    case 5:
-    case 6:
-        mem_track_changes(&m->memory);
-        break;
-    default:
-        break;
-    }
-}
-
-/* As GDB does, to go on from a breakpoint or a watchpoint. */
-static void step_over_point(Machine *m)
-{
-    if (m->stop.reason != STOP_BREAKPOINT && m->stop.reason != STOP_WATCHPOINT)
-        return;
-    m->points.muted = true;
-    machine_step_off(m);
-    m->points.muted = false;
-}
-
 START_TEST(random_programs_run_alike)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     for (int program = 0; program < 6; program++) {
         uint16_t code[CODE_SIZE / 2] = {0};
         write_program(random, _i & WITH_THUMB, code);
-        Pair pair = pair_create(_i, code);
+        g_autoptr(Pair) pair = pair_create(_i, code, CODE_SIZE);
         for (int slice = 0; slice < SLICES; slice++) {
-            uint32_t seed = g_rand_int(random), interference = g_rand_int(random);
+            uint32_t seed = g_rand_int(random);
+            pair_step_over_point(pair);
             for (int i = STEPPED; i <= FAST; i++) {
-                Machine *m = pair.machines[i];
-                step_over_point(m);
+                Machine *m = pair->machines[i];
                 if (slice % 4 == 0 || m->stop.reason != STOP_NONE) {
                     mem_poke(&m->memory, CODE, code, _i & WITH_WRITABLE_CODE ? CODE_SIZE : 0);
                     restart(m, _i, seed);
                 }
-                if (_i & WITH_DEBUGGER)
-                    interfere(m, _i, interference);
             }
-            pair_run(&pair, g_rand_int_range(random, 240, 640));
+            if (_i & WITH_DEBUGGER)
+                pair_interfere(pair, g_rand_int(random));
+            pair_run(pair, g_rand_int_range(random, 240, 640));
         }
-        pair_destroy(&pair);
     }
 }
 END_TEST
@@ -352,24 +197,22 @@ START_TEST(counts_are_exact_among_nops)
     for (size_t i = 0; i < COUNT_OF(code); i++)
         code[i] = always(NOP);
     code[COUNT_OF(code) - 1] = branch_by(1 - (int)COUNT_OF(code));
-    Pair pair = pair_create(0, code);
+    g_autoptr(Pair) pair = pair_create(0, code, CODE_SIZE);
     for (uint64_t count = 400; count > 0; count--)
-        pair_run(&pair, count);
-    pair_destroy(&pair);
+        pair_run(pair, count);
 }
 END_TEST
 
 START_TEST(a_store_replaces_the_next_instruction)
 {
     uint32_t code[CODE_SIZE / 4] = {always(STR_R0_AT_R6_POST), always(NOP), branch_by(0)};
-    Pair pair = pair_create(WITH_WRITABLE_CODE, code);
+    g_autoptr(Pair) pair = pair_create(WITH_WRITABLE_CODE, code, CODE_SIZE);
     for (int i = STEPPED; i <= FAST; i++) {
-        pair.machines[i]->cpu.r[0] = always(MOV_R1_1);
-        pair.machines[i]->cpu.r[6] = CODE + 4;
+        pair->machines[i]->cpu.r[0] = always(MOV_R1_1);
+        pair->machines[i]->cpu.r[6] = CODE + 4;
     }
-    pair_run(&pair, 1000);
-    ck_assert_uint_eq(pair.machines[FAST]->cpu.r[1], 1);
-    pair_destroy(&pair);
+    pair_run(pair, 1000);
+    ck_assert_uint_eq(pair->machines[FAST]->cpu.r[1], 1);
 }
 END_TEST
 
@@ -378,23 +221,22 @@ START_TEST(a_jump_follows_a_change_to_the_instruction_before_it)
 {
     uint32_t code[CODE_SIZE / 4] = {branch_by(2), always(NOP), branch_by(2), always(NOP),
                                     branch_by(-4)};
-    Pair pair = pair_create(0, code);
-    pair_run(&pair, 3000);
+    g_autoptr(Pair) pair = pair_create(0, code, CODE_SIZE);
+    pair_run(pair, 3000);
     for (int i = STEPPED; i <= FAST; i++) {
-        mem_poke(&pair.machines[i]->memory, CODE + 4, &(uint32_t){0xe1a0e00f}, 4);
-        pair.machines[i]->cpu.r[REG_LR] = CODE + 12;
+        mem_poke(&pair->machines[i]->memory, CODE + 4, &(uint32_t){0xe1a0e00f}, 4);
+        pair->machines[i]->cpu.r[REG_LR] = CODE + 12;
     }
-    pair_run(&pair, 3000);
-    ck_assert_uint_eq(call_stack_depth(&pair.machines[FAST]->calls), 1000);
-    pair_destroy(&pair);
+    pair_run(pair, 3000);
+    ck_assert_uint_eq(call_stack_depth(&pair->machines[FAST]->calls), 1000);
 }
 END_TEST
 
 START_TEST(a_preset_applies_again_after_going_back)
 {
     uint32_t code[CODE_SIZE / 4] = {always(NOP), always(ADD_R1_R0), branch_by(-2)};
-    Pair pair = pair_create(0, code);
-    Machine *m = pair.machines[FAST];
+    g_autoptr(Pair) pair = pair_create(0, code, CODE_SIZE);
+    Machine *m = pair->machines[FAST];
     m->progress.preset = (Preset){true, CODE + 4, {42}};
     Snapshot *start = machine_save(m);
     for (int pass = 0; pass < 3; pass++) {
@@ -405,14 +247,12 @@ START_TEST(a_preset_applies_again_after_going_back)
         machine_run(m, 1000);
     }
     snapshot_free(start);
-    pair_destroy(&pair);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    const char *seeds = g_getenv("FAST_PATH_SEEDS");
-    tcase_add_loop_test(tests, random_programs_run_alike, 0, seeds ? atoi(seeds) : EVERY_MIX);
+    tcase_add_loop_test(tests, random_programs_run_alike, 0, pair_seed_count());
     tcase_add_test(tests, counts_are_exact_among_nops);
     tcase_add_test(tests, a_store_replaces_the_next_instruction);
     tcase_add_test(tests, a_jump_follows_a_change_to_the_instruction_before_it);

@@ -10,7 +10,7 @@
                  (unsigned long long)a->field, (unsigned long long)b->field, a->cpu.r[REG_PC],     \
                  (unsigned long long)a->progress.instructions)
 
-void assert_same_state(const Machine *a, const Machine *b)
+void assert_same_place(const Machine *a, const Machine *b)
 {
     SAME(progress.instructions);
     SAME(stop.reason);
@@ -23,9 +23,6 @@ void assert_same_state(const Machine *a, const Machine *b)
     SAME(cpu.fpscr);
     if (cpu_status(&a->cpu) != cpu_status(&b->cpu))
         ck_abort_msg("status %#x and %#x", cpu_status(&a->cpu), cpu_status(&b->cpu));
-    /* The fast path forgets a little early that a register about to be written has no value. */
-    if (a->stop.reason == STOP_NONE)
-        SAME(progress.checks.unset);
 
     size_t depth = call_stack_depth(&a->calls);
     if (depth != call_stack_depth(&b->calls))
@@ -35,7 +32,16 @@ void assert_same_state(const Machine *a, const Machine *b)
         SAME(calls.frames[i].return_address);
         SAME(calls.frames[i].sp);
         SAME(calls.frames[i].entry);
+        if (frame_call(&a->calls.frames[i]) != frame_call(&b->calls.frames[i]))
+            ck_abort_msg("frame %zu was called from elsewhere, at %#x", i, a->cpu.r[REG_PC]);
     }
+}
+
+void assert_same_state(const Machine *a, const Machine *b)
+{
+    assert_same_place(a, b);
+    if (a->stop.reason == STOP_NONE)
+        SAME(progress.checks.unset);
 }
 
 void assert_same_memory(Machine *a, Machine *b, uint32_t start, uint32_t size)
@@ -44,6 +50,8 @@ void assert_same_memory(Machine *a, Machine *b, uint32_t start, uint32_t size)
     for (uint32_t page = start & -MEM_PAGE_SIZE; page < start + size; page += MEM_PAGE_SIZE) {
         mem_save_page(&a->memory, page, &first);
         mem_save_page(&b->memory, page, &second);
+        if (memcmp(&first, &second, sizeof first) == 0)
+            continue;
         for (size_t i = 0; i < MEM_PAGE_SIZE; i++)
             if (first.data[i] != second.data[i] ||
                 (first.shadow[i] ^ second.shadow[i]) & (SHADOW_UNSET | SHADOW_POISON | SHADOW_LINK))

@@ -5,7 +5,7 @@ static Slot *add_slot(Emitter *e, const Item *item, unsigned count)
 {
     Cache *cache = e->m->cache;
     cache->infos[cache->slot_count] =
-        (SlotInfo){item->fetched, count, item->vouches, .owed = item->owed};
+        (SlotInfo){item->fetched, count, item->vouches, item->for_store, .owed = item->owed};
     return &cache->slots[cache->slot_count++];
 }
 

@@ -129,7 +129,7 @@ int64_t access_missed(STATE_PARAMETERS)
         return dispatch(STATE_AT(slot + 1));
     if (info->fetched.kind == CODE_HAND)
         return leave(STATE);
-    Handler *tolerant = tolerant_handler(m, &info->fetched);
+    Handler *tolerant = info->for_store ? NULL : tolerant_handler(m, &info->fetched);
     if (tolerant && tolerant != slot->run) {
         writable_slot(m, slot)->run = tolerant;
         return dispatch(STATE);

@@ -80,6 +80,8 @@ void branch_commit(Machine *m)
         break;
     case JUMP_RETURN:
         unset_return(m, state->jump.frame, from_hand);
+        if (m->progress.checks.unset)
+            unset_jump(m, state->next);
         m->calls.top = state->jump.frame - 1;
         break;
     case JUMP_UNWIND:

@@ -52,7 +52,8 @@ static ItemRole role_of_jump(const Machine *m, const Block *block, const Fetched
             return ITEM_STEP;
     }
     if (links)
-        return is_code(m, next) && (!direct || can_enter(m, insn->imm)) ? ITEM_CALL : ITEM_STEP;
+        return is_plain_target(m, block, next) && (!direct || can_enter(m, insn->imm)) ? ITEM_CALL
+                                                                                       : ITEM_STEP;
     if (direct || insn_tests_for_zero(insn))
         return is_plain_target(m, block, insn->imm) ? ITEM_RUN : ITEM_STEP;
     return ITEM_RUN;

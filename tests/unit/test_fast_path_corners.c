@@ -2,6 +2,7 @@
 #include "sim/compiler.h"
 #include "sim/fast/slot.h"
 #include "tests/unit/support/pair.h"
+#include "tests/unit/support/same_state.h"
 #include "tests/unit/support/suite.h"
 
 #define ARMV7 "-march=armv7ve+simd -mfloat-abi=softfp"
@@ -90,6 +91,30 @@ START_TEST(a_write_in_a_trace_is_blamed_alike)
 }
 END_TEST
 
+/* The load vouches for the store, and both are unaligned by the time that they reach the code. */
+START_TEST(an_unaligned_load_lets_no_store_through)
+{
+    g_autoptr(Pair) pair =
+        start(WITH_UNALIGNED, "add r11, r10, #1; 1: ldr r1, [r11]; add r1, #1; str r1, [r11];"
+                              "add r0, #1; cmp r0, #200; bne 1b; adr r11, 1b + 1; b 1b");
+    pair_run(pair, 5000);
+    ck_assert_int_ne(pair->machines[FAST]->stop.reason, STOP_NONE);
+}
+END_TEST
+
+/* The call is the last hand-written instruction, so it returns to code that is not checked. */
+START_TEST(a_call_returns_to_compiled_code)
+{
+    g_autoptr(Pair) pair =
+        pair_assemble(WITH_HAND, ARMV7, "1: nop; nop; nop; bl 2f; bl 2f; b 1b; 2: nop; bx lr");
+    for (uint64_t count = 300; count < 400; count++) {
+        pair_run_slice(pair, count);
+        assert_same_state(pair->machines[STEPPED], pair->machines[FAST]);
+    }
+    ck_assert_int_eq(pair->machines[FAST]->stop.reason, STOP_NONE);
+}
+END_TEST
+
 /* It is full under a call, whose frame must not return into slots that are used again. */
 START_TEST(a_full_cache_is_emptied)
 {
@@ -113,5 +138,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, corners_run_alike, 0, 2 * COUNT_OF(loops));
     tcase_add_loop_test(tests, a_trace_overwrites_itself, 0, 2);
     tcase_add_loop_test(tests, a_write_in_a_trace_is_blamed_alike, 0, 8);
+    tcase_add_test(tests, an_unaligned_load_lets_no_store_through);
+    tcase_add_test(tests, a_call_returns_to_compiled_code);
     tcase_add_test(tests, a_full_cache_is_emptied);
 }

@@ -60,8 +60,9 @@ int64_t call_light_register(STATE_PARAMETERS)
 int64_t find_resume(STATE_PARAMETERS)
 {
     Frame *top = m->calls.top;
-    if (top != m->calls.frames)
-        top->resume = find_entry(m->cache, top->return_address)->slot;
+    const Entry *entry = find_entry(m->cache, top->return_address);
+    if (top != m->calls.frames && (entry->hand || !(top->flags & FRAME_FROM_HAND)))
+        top->resume = entry->slot;
     return top->resume ? dispatch(STATE) : leave(STATE);
 }
 

@@ -35,7 +35,7 @@ static void fuse(Block *block, Item *exit)
     RegisterSet read = 0, written = 0;
     bool movable = true;
     Item *setter = exit;
-    for (;;) {
+    do {
         if (setter-- == block->items)
             return;
         if (!setter->compare && flags_set(setter))
@@ -47,16 +47,18 @@ static void fuse(Block *block, Item *exit)
                        : setter->role == ITEM_RUN && !block->hand && !reads_flags(setter);
         read |= insn_reads(&setter->fetched.insn);
         written |= setter->fetched.writes;
-    }
+    } while (true);
 
     const Insn *compare = &setter->fetched.insn;
     RegisterSet result = setter->fetched.writes & ~SET_FLAGS;
-    movable &= setter->role == ITEM_RUN;
     if (!has_fused_handler(block, setter, exit->fetched.insn.cond) ||
         written & insn_reads(compare) || (result && (!movable || read & result)))
         return;
+    movable &= setter->role == ITEM_RUN;
+    if (result && !movable)
+        return;
     exit->compare = compare;
-    if (!movable) /* it is then made twice */
+    if (!movable)
         return;
     setter->role = ITEM_SKIP;
     for (Item *item = setter + 1; item <= exit; item++)

@@ -153,10 +153,10 @@ ALWAYS_INLINE uint32_t data_processing(Cpu *cpu, Insn insn, uint32_t a, Shifted 
     }
 }
 
-/* Sets the flags as an instruction with an unshifted operand would, given these values. */
+/* Sets the flags as an instruction would, given these values. It must not take C from a shift. */
 ALWAYS_INLINE void compare_values(Cpu *cpu, Insn insn, uint32_t a, uint32_t b)
 {
-    data_processing(cpu, insn, a, (Shifted){b, cpu->c});
+    data_processing(cpu, insn, a, (Shifted){b, insn.imm_rotated ? b >> 31 : cpu->c});
 }
 
 ALWAYS_INLINE uint32_t multiply_long(Cpu *cpu, Insn insn)

@@ -52,7 +52,7 @@ static void fuse(Block *block, Item *exit)
     const Insn *compare = &setter->fetched.insn;
     RegisterSet result = setter->fetched.writes & ~SET_FLAGS;
     if (!has_fused_handler(block, setter, exit->fetched.insn.cond) ||
-        written & insn_reads(compare) || (result && (!movable || read & result)))
+        written & insn_reads(compare) || (result && (!movable || (read | written) & result)))
         return;
     movable &= setter->role == ITEM_RUN;
     if (result && !movable)

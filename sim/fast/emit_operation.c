@@ -142,6 +142,14 @@ bool emit_push_or_pop(Emitter *e, const Insn *insn)
     return true;
 }
 
+static void emit_media(Emitter *e, const Insn *insn)
+{
+    bool wraps_unsigned = insn->op == OP_ADD8 && insn->imm == LANES_UNSIGNED;
+    Wish wish = emit_wish(e, form_of(insn), wraps_unsigned ? VARIANT_UNSIGNED : VARIANT_PLAIN);
+    Handler *handler = kinds_choose(media_kinds, insn, wish);
+    emit(e, handler ? handler : general_media, insn)->aux = insn->ra;
+}
+
 void emit_operation(Emitter *e, const Insn *insn)
 {
     if (insn_reads(insn) & 1u << REG_PC)
@@ -161,6 +169,9 @@ void emit_operation(Emitter *e, const Insn *insn)
     case UNIT_MULTIPLE:
         if (!emit_push_or_pop(e, insn))
             emit_multiple(e, insn);
+        break;
+    case UNIT_MEDIA:
+        emit_media(e, insn);
         break;
     case UNIT_VFP:
         emit_vfp(e, insn);

@@ -36,6 +36,7 @@ static unsigned field_value(const Insn *insn, Field field, Wish wish)
     case FIELD_A:    return insn->ra;
     case FIELD_DN:   return insn->rd == insn->rn ? insn->rd : REG_NONE;
     case FIELD_COND: return insn->cond;
+    case FIELD_ZERO: return insn->cond <= COND_NE ? insn->cond : REG_NONE;
     case FIELD_COPY: return wish.copy % PAIR_VALUES;
     case FIELD_SPILL: return spill_value(insn);
     case FIELD_FROM: return insn->amount;

@@ -47,6 +47,7 @@ typedef enum Variant {
     VARIANT_MINUS,   /* a register offset is subtracted */
     VARIANT_GENERAL, /* whatever FPSCR holds */
     VARIANT_UNALIGNED,
+    VARIANT_UNSIGNED,  /* lanes that wrap */
     VARIANT_FOR_STORE, /* a load that makes the test for a later store to its word */
     VARIANT_KNOWN,     /* an earlier access in the block has passed the test for this word */
 } Variant;
@@ -62,6 +63,7 @@ typedef enum Field {
     FIELD_A,
     FIELD_DN,
     FIELD_COND,
+    FIELD_ZERO, /* a condition that is EQ or NE */
     FIELD_COPY,
     FIELD_SPILL,
     FIELD_FROM
@@ -114,8 +116,16 @@ ALWAYS_INLINE unsigned frame_base(unsigned index)
 
 #define COMPARISONS(X, variant) \
     X(CMP, IMM, variant, COND_N) X(CMP, REG, variant, COND_N) X(SUB, IMM, variant, COND_DN) \
-    X(TST, IMM, variant, COND)   X(CMN, IMM, variant, COND)
+    X(CMN, IMM, variant, COND)   X(CMP, LSL, variant, COND) \
+    X(TST, IMM, variant, ZERO_N) X(TST, IMM_CARRY, variant, ZERO_N) X(TST, REG, variant, ZERO_N) \
+    X(TEQ, REG, variant, ZERO_N) X(AND, IMM, variant, ZERO_D)       X(ADD, IMM, variant, ZERO_D) \
+    X(SUB, IMM, variant, ZERO_D) X(SUB, REG, variant, ZERO_D)       X(ORR, REG, variant, ZERO_D)
 #define COMPARISON_KINDS(X) COMPARISONS(X, BRANCH) COMPARISONS(X, LAZY)
+
+/* What the string routines and compilers use. */
+#define MEDIA_KINDS(X) \
+    X(ADD8, REG, UNSIGNED, D) X(SEL, REG, PLAIN, D)   X(SMLAXY, REG, PLAIN, D) \
+    X(USAT, REG, PLAIN, D)    X(SSAT, REG, PLAIN, D)  X(REV16, REG, PLAIN, D) X(RBIT, REG, PLAIN, D)
 
 #define CALL_KINDS(X) \
     X(BL, IMM, PLAIN, COPY) X(BLX, REG, PLAIN, M) X(BX, REG, PLAIN, COPY) X(BX, REG, INLINE, COPY)
@@ -210,8 +220,8 @@ typedef struct Kind {
 
 /* Each table ends with a kind that has no handlers. */
 extern const Kind arithmetic_kinds[], bitwise_kinds[], conditional_kinds[], uncommon_alu_kinds[],
-    load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], comparison_kinds[], call_kinds[],
-    switch_kinds[], hand_kinds[];
+    load_kinds[], store_kinds[], vfp_kinds[], branch_kinds[], comparison_kinds[], media_kinds[],
+    call_kinds[], switch_kinds[], hand_kinds[];
 
 /* A shape of two fields fixes r0-r14, and a shape of one r0-r15. */
 enum { PAIR_VALUES = 15, SINGLE_VALUES = 16 };

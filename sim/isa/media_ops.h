@@ -1,4 +1,4 @@
-/* The integer operations beyond those that compiled code leans on; exec/media.c carries them out.
+/* The integer operations beyond those that compiled code leans on; exec/media.h carries them out.
  */
 #ifndef SIM_ISA_MEDIA_OPS_H
 #define SIM_ISA_MEDIA_OPS_H

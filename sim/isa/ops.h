@@ -14,7 +14,7 @@ typedef enum Unit {
     UNIT_MULTIPLE, /* transfer.h */
     UNIT_BRANCH,   /* branch.c */
     UNIT_CONTROL,  /* step.c */
-    UNIT_MEDIA,    /* media.c: DSP, saturating and packed arithmetic */
+    UNIT_MEDIA,    /* media.h: DSP, saturating and packed arithmetic */
     UNIT_SYSTEM,   /* system.c: status registers, coprocessors, exclusives */
     UNIT_VFP,      /* vfp/ */
     UNIT_NEON,     /* neon/ */

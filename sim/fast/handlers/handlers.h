@@ -4,8 +4,8 @@
 
 #include "sim/fast/block.h"
 
-/* Any operation of UNIT_ALU, from its SlotInfo. */
-Handler general_alu;
+/* Any operation of their units, from its SlotInfo. */
+Handler general_alu, general_media;
 
 /* Leave unless the `aux` bytes at window offset rn + imm are ordinary. */
 Handler test_for_load, test_for_store;

@@ -61,7 +61,7 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
         insn.ra = value;
     if (field == FIELD_FROM)
         insn.amount = value;
-    if (field == FIELD_COND)
+    if (field == FIELD_COND || field == FIELD_ZERO)
         insn.cond = value;
     return insn;
 }
@@ -88,6 +88,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
     EACH_SECOND(X, name, 9) EACH_SECOND(X, name, 10) EACH_SECOND(X, name, 11) \
     EACH_SECOND(X, name, 12) EACH_SECOND(X, name, 13) EACH_SECOND(X##_IF_RARE, name, 14)
 
+#define EACH_ZERO_TEST(X, name) EACH_SECOND(X, name, 0) EACH_SECOND(X, name, 1)
+
 /* Each shape is how to repeat, and its two fields. */
 #define SHAPE_ANY     EACH_0, FIELD_NONE, FIELD_NONE
 #define SHAPE_D       EACH_1, FIELD_NONE, FIELD_D
@@ -108,6 +110,8 @@ ALWAYS_INLINE Insn with_field(Insn insn, Field field, unsigned value)
 #define SHAPE_DN_M    EACH_2, FIELD_DN,   FIELD_M
 #define SHAPE_COND_D  EACH_COND, FIELD_COND, FIELD_D
 #define SHAPE_COND_N  EACH_COND, FIELD_COND, FIELD_N
+#define SHAPE_ZERO_D  EACH_ZERO_TEST, FIELD_ZERO, FIELD_D
+#define SHAPE_ZERO_N  EACH_ZERO_TEST, FIELD_ZERO, FIELD_N
 #define SHAPE_COND_DN EACH_COND, FIELD_COND, FIELD_DN
 // clang-format on
 

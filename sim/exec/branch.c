@@ -98,7 +98,9 @@ void branch_commit(Machine *m)
 
 static bool is_direct(const Insn *insn)
 {
-    return op_unit(insn->op) == UNIT_BRANCH && insn->op != OP_BX && insn->op != OP_BLX;
+    if (insn->op == OP_BX)
+        return insn->rm == REG_PC; /* how ARMv4T's veneers leave Thumb */
+    return op_unit(insn->op) == UNIT_BRANCH && insn->op != OP_BLX;
 }
 
 static bool is_call(const Machine *m, const Insn *insn, uint32_t target)

@@ -144,8 +144,11 @@ bool emit_push_or_pop(Emitter *e, const Insn *insn)
 
 static void emit_media(Emitter *e, const Insn *insn)
 {
-    bool wraps_unsigned = insn->op == OP_ADD8 && insn->imm == LANES_UNSIGNED;
-    Wish wish = emit_wish(e, form_of(insn), wraps_unsigned ? VARIANT_UNSIGNED : VARIANT_PLAIN);
+    Variant variant = VARIANT_PLAIN;
+    if ((insn->op == OP_ADD8 || insn->op == OP_SUB8) && insn->imm & LANES_UNSIGNED &&
+        !(insn->imm & LANES_HALVING))
+        variant = insn->imm & LANES_SATURATING ? VARIANT_SATURATING : VARIANT_WRAPPING;
+    Wish wish = emit_wish(e, form_of(insn), variant);
     Handler *handler = kinds_choose(media_kinds, insn, wish);
     emit(e, handler ? handler : general_media, insn)->aux = insn->ra;
 }

@@ -47,7 +47,8 @@ typedef enum Variant {
     VARIANT_MINUS,   /* a register offset is subtracted */
     VARIANT_GENERAL, /* whatever FPSCR holds */
     VARIANT_UNALIGNED,
-    VARIANT_UNSIGNED,  /* lanes that wrap */
+    VARIANT_WRAPPING, /* unsigned lanes */
+    VARIANT_SATURATING,
     VARIANT_FOR_STORE, /* a load that makes the test for a later store to its word */
     VARIANT_KNOWN,     /* an earlier access in the block has passed the test for this word */
 } Variant;
@@ -124,8 +125,9 @@ ALWAYS_INLINE unsigned frame_base(unsigned index)
 
 /* What the string routines and compilers use. */
 #define MEDIA_KINDS(X) \
-    X(ADD8, REG, UNSIGNED, D) X(SEL, REG, PLAIN, D)   X(SMLAXY, REG, PLAIN, D) \
-    X(USAT, REG, PLAIN, D)    X(SSAT, REG, PLAIN, D)  X(REV16, REG, PLAIN, D) X(RBIT, REG, PLAIN, D)
+    X(ADD8, REG, WRAPPING, D) X(SUB8, REG, SATURATING, D) X(SEL, REG, PLAIN, D) \
+    X(SMLAXY, REG, PLAIN, D)  X(USAT, REG, PLAIN, D)      X(SSAT, REG, PLAIN, D) \
+    X(REV16, REG, PLAIN, D)   X(RBIT, REG, PLAIN, D)
 
 #define CALL_KINDS(X) \
     X(BL, IMM, PLAIN, COPY) X(BLX, REG, PLAIN, M) X(BX, REG, PLAIN, COPY) X(BX, REG, INLINE, COPY)
@@ -207,7 +209,8 @@ ALWAYS_INLINE unsigned frame_base(unsigned index)
     X(0x1f0, __VA_ARGS__) X(0x3f0, __VA_ARGS__) X(0x3f8, __VA_ARGS__) X(0x7f0, __VA_ARGS__) \
     X(0xff0, __VA_ARGS__) X(0xff8, __VA_ARGS__) X(0x080, __VA_ARGS__) X(0x090, __VA_ARGS__) \
     X(0x0b0, __VA_ARGS__) X(0x800, __VA_ARGS__) X(0x810, __VA_ARGS__) X(0x830, __VA_ARGS__) \
-    X(0x1000, __VA_ARGS__) X(0x001, __VA_ARGS__) X(0x003, __VA_ARGS__) X(0x006, __VA_ARGS__)
+    X(0x1000, __VA_ARGS__) X(0x001, __VA_ARGS__) X(0x003, __VA_ARGS__) X(0x006, __VA_ARGS__) \
+    X(0x002, __VA_ARGS__) X(0x004, __VA_ARGS__)
 // clang-format on
 
 typedef struct Kind {

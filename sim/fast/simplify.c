@@ -39,6 +39,10 @@ void fold_pc(Machine *m, Fetched *fetched)
         return;
     if (from_pc && (op == OP_ADD || op == OP_SUB)) {
         make_constant(insn, op == OP_ADD ? pc + insn->imm : pc - insn->imm);
+    } else if (op == OP_BX) {
+        insn->op = OP_B;
+        insn->rm = REG_NONE;
+        insn->imm = pc;
     } else if (op == OP_MOV && insn->operand == OPERAND_REG) {
         make_constant(insn, pc);
     } else if (from_pc && op == OP_LDR && read_literal(m, pc + insn->imm, 4, &value)) {

@@ -12,8 +12,9 @@ int64_t general_media(STATE_PARAMETERS)
 
 ALWAYS_INLINE int64_t perform(STATE_PARAMETERS, Insn insn, Variant variant)
 {
-    if (variant == VARIANT_UNSIGNED)
-        insn.imm = LANES_UNSIGNED;
+    if (variant != VARIANT_PLAIN)
+        insn.imm =
+            LANES_UNSIGNED | (variant == VARIANT_WRAPPING ? LANES_WRAPPING : LANES_SATURATING);
     m->cpu.r[insn.rd] = media_result(&m->cpu, &insn);
     return dispatch(STATE_AT(slot + 1));
 }

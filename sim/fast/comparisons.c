@@ -29,33 +29,34 @@ static bool has_fused_handler(const Block *block, const Item *setter, Condition 
     return kinds_find(comparison_kinds, &fused, form_of(&fused), VARIANT_BRANCH);
 }
 
-/* Compilers put other work between a comparison and its branch, and branch twice on one. */
+/* Whether a comparison can be made after this item instead of before it, registers aside. */
+static bool can_be_passed(const Block *block, const Item *item)
+{
+    if (item->role == ITEM_SKIP)
+        return !(block->hand && item_jumps(item));
+    return item->role == ITEM_RUN && !block->hand && !reads_flags(item);
+}
+
+/* Compilers put other work between a comparison and its branch, and branch twice on one. One that
+ * cannot move is made again, unless it has a result. */
 static void fuse(Block *block, Item *exit)
 {
     RegisterSet read = 0, written = 0;
     bool movable = true;
-    Item *setter = exit;
-    do {
-        if (setter-- == block->items)
+    Item *setter = exit - 1;
+    for (; setter->compare || !flags_set(setter); setter--) {
+        if (setter == block->items || op_unit(setter->fetched.insn.op) == UNIT_SYSTEM)
             return;
-        if (!setter->compare && flags_set(setter))
-            break;
-        if (op_unit(setter->fetched.insn.op) == UNIT_SYSTEM)
-            return;
-        movable &= setter->role == ITEM_SKIP
-                       ? !(block->hand && item_jumps(setter))
-                       : setter->role == ITEM_RUN && !block->hand && !reads_flags(setter);
+        movable &= can_be_passed(block, setter);
         read |= insn_reads(&setter->fetched.insn);
         written |= setter->fetched.writes;
-    } while (true);
+    }
+    movable &= setter->role == ITEM_RUN;
 
     const Insn *compare = &setter->fetched.insn;
     RegisterSet result = setter->fetched.writes & ~SET_FLAGS;
     if (!has_fused_handler(block, setter, exit->fetched.insn.cond) ||
         written & insn_reads(compare) || (result && (!movable || (read | written) & result)))
-        return;
-    movable &= setter->role == ITEM_RUN;
-    if (result && !movable)
         return;
     exit->compare = compare;
     if (!movable)
@@ -94,7 +95,7 @@ static void make_lazy(Block *block, Item *exit)
 void block_fuse_comparisons(Block *block)
 {
     Item *end = block->items + block->count;
-    for (Item *item = block->items; item < end; item++)
+    for (Item *item = block->items + 1; item < end; item++)
         if (item->role == ITEM_EXIT && item->fetched.insn.op == OP_B)
             fuse(block, item);
     for (Item *item = block->items; item < end; item++)

@@ -78,7 +78,7 @@ static void emit_multiple(Emitter *e, const Insn *insn)
         Slot *test = emit(e, insn->op == OP_STM ? test_for_store : test_for_load, insn);
         test->imm = from_zero.address - e->m->memory.window_start;
         test->aux = from_zero.size;
-        emit_info(e, test)->vouches = true;
+        emit_info(e, test)->must_pass = true;
     }
     RegisterSet last = 0; /* what loads the base must wait until the others have used it */
     uint32_t offset = from_zero.address, last_offset = 0;

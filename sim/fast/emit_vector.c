@@ -151,7 +151,7 @@ void emit_vfp(Emitter *e, const Insn *insn)
         e->fpscr_test->imm = slot - e->fpscr_test;
     }
     if (has_base && insn->writeback)
-        emit_info(e, slot)->vouches = true; /* only VLDM and VSTM can move their base in place */
+        emit_info(e, slot)->must_pass = true; /* only VLDM and VSTM can move their base in place */
     if (has_base)
         slot->imm -= e->m->memory.window_start;
     slot->rd = insn->rd != REG_NONE ? insn->rd : insn->vd;

@@ -58,7 +58,7 @@ typedef struct Owed {
 typedef struct SlotInfo {
     Fetched fetched;    /* with its Insn as the translator has rewritten it */
     uint8_t count;      /* instructions since the block began */
-    bool vouches;       /* if it fails its test it must leave, as when later slots skip theirs */
+    bool must_pass;     /* if its access fails the test it leaves, and is not run in place */
     bool for_store;     /* it is a load whose test serves a later store */
     bool expects_fpscr; /* it relies on an earlier expect_usual_fpscr */
     Owed owed;

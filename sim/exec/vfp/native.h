@@ -141,7 +141,7 @@ ALWAYS_INLINE bool vfp_try_native(Cpu *cpu, Insn insn, VfpOperands in, uint32_t 
 {
     static const Order orders[] = {ORDER_LESS, ORDER_EQUAL, ORDER_GREATER};
     Width width = insn.width;
-    uint64_t m = in.m, result;
+    uint64_t m = in.m, result = 0;
     int64_t sign;
     switch (insn.op) {
     case OP_VCMP:

@@ -125,7 +125,7 @@ static NEVER_INLINE bool transfer_far(Machine *m, const Insn *insn)
 int64_t access_missed(STATE_PARAMETERS)
 {
     const SlotInfo *info = slot_info(m, slot);
-    if (!info->vouches && transfer_far(m, &info->fetched.insn))
+    if (!info->must_pass && transfer_far(m, &info->fetched.insn))
         return dispatch(STATE_AT(slot + 1));
     if (info->fetched.kind == CODE_HAND)
         return leave(STATE);
@@ -134,7 +134,7 @@ int64_t access_missed(STATE_PARAMETERS)
         writable_slot(m, slot)->run = tolerant;
         return dispatch(STATE);
     }
-    return info->vouches ? leave(STATE) : execute_in_place(STATE);
+    return info->must_pass ? leave(STATE) : execute_in_place(STATE);
 }
 
 ALWAYS_INLINE int64_t give_values(STATE_PARAMETERS, uint32_t offset, uint32_t size, uint32_t step)

@@ -59,7 +59,8 @@ ALWAYS_INLINE int64_t perform_comparison(STATE_PARAMETERS, Insn insn, Variant va
     uint32_t a = cpu->r[insn.rn], b = second_operand(cpu, insn).value;
     if (variant == VARIANT_BRANCH) {
         alu_execute(cpu, insn);
-        if (!holds_after(cpu, insn, a, b))
+        /* It usually ends its block, as the way round a loop. */
+        if (UNLIKELY(!holds_after(cpu, insn, a, b)))
             return dispatch(STATE_AT(slot + 2));
         return go_to(STATE_AT(slot[1].jump.target), slot[1].jump.count);
     }

@@ -65,8 +65,9 @@ ALWAYS_INLINE uint32_t parallel(Cpu *cpu, Lanes how, uint32_t n, uint32_t m, uns
     bool is_signed = !(how & LANES_UNSIGNED);
     how &= ~LANES_UNSIGNED;
     uint32_t result = 0, ge = 0;
+    unsigned count = 32 / bits;
 #pragma GCC unroll 4
-    for (unsigned i = 0; i < 32 / bits; i++) {
+    for (unsigned i = 0; i < count; i++) {
         int32_t a = lane(n, i, bits, is_signed), b = lane(m, i, bits, is_signed);
         bool subtracts = subtracting >> i & 1;
         int32_t value = subtracts ? a - b : a + b;

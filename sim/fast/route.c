@@ -16,8 +16,9 @@ enum {
 
 Tally tally_of(const Machine *m, const Fetched *fetched, Question question)
 {
-    Tally tally = *tally_place(m->cache->tallies, fetched->address, question);
-    return tally.address == fetched->address + (question != ASK_CONDITION) ? tally : (Tally){0};
+    uint32_t key = tally_key(fetched->address, question);
+    Tally tally = *tally_place(m->cache->tallies, key);
+    return tally.key == key ? tally : (Tally){0};
 }
 
 /* How often the answer was yes. A few runs prove little, so they count as nearer a half. */

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct Tally {
-    uint32_t address; /* of the instruction, plus 1 unless its condition was asked */
+    uint32_t key;
     uint16_t runs;
     uint16_t passes; /* how often its condition held, or it went to `value` */
     uint32_t value;  /* for a call by register, the usual target; for a switch, the highest index */
@@ -17,9 +17,14 @@ enum { TALLY_COUNT = 1 << 13 };
 typedef enum Question { ASK_CONDITION, ASK_TARGET, ASK_INDEX } Question;
 
 /* A conditional jump through a register is asked two things, which must not share a place. */
-static inline Tally *tally_place(Tally *tallies, uint32_t address, Question question)
+static inline uint32_t tally_key(uint32_t address, Question question)
 {
-    return &tallies[(address / 2 + (question != ASK_CONDITION)) % TALLY_COUNT];
+    return address + (question != ASK_CONDITION);
+}
+
+static inline Tally *tally_place(Tally *tallies, uint32_t key)
+{
+    return &tallies[(key / 2 + key % 2) % TALLY_COUNT];
 }
 
 #endif

@@ -25,9 +25,9 @@ int64_t add_to_tally(STATE_PARAMETERS)
 {
     const Fetched *about = &slot_info(m, slot)->fetched;
     Question question = about->insn.imm;
-    uint32_t key = about->address + (question != ASK_CONDITION), value = m->cpu.r[about->insn.rn];
-    Tally *tally = tally_place(m->cache->tallies, about->address, question);
-    if (tally->address != key || (question == ASK_TARGET && tally->passes < tally->runs / 4))
+    uint32_t key = tally_key(about->address, question), value = m->cpu.r[about->insn.rn];
+    Tally *tally = tally_place(m->cache->tallies, key);
+    if (tally->key != key || (question == ASK_TARGET && tally->passes < tally->runs / 4))
         *tally = (Tally){key, .value = value};
     if (question == ASK_INDEX && value > tally->value)
         tally->value = value;

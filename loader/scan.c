@@ -185,7 +185,7 @@ static unsigned visit(Walk *walk, uint32_t address)
     if (!decode_in_file(&walk->scan->image->file, address, walk->thumb, walk->it, &insn) ||
         insn.size > walk->span->end - address)
         return 0;
-    walk->it = insn.op == OP_IT ? insn.imm : it_advance(walk->it);
+    walk->it = it_after(&insn, walk->it);
     if (!walk->span->compiled)
         note_instruction(walk, &insn, address);
     else if (insn.op == OP_BL || insn.op == OP_B)

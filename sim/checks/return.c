@@ -138,7 +138,7 @@ static bool leads_back_here(const Machine *m, uint32_t address)
         if (!machine_decode(m, address, it, &insn, &encoding) ||
             (insn.cond == COND_AL && insn_writes(&insn) & 1u << REG_PC))
             return false;
-        it = insn.op == OP_IT ? insn.imm : it_advance(it);
+        it = it_after(&insn, it);
     }
     return (address & ~1u) == step_address(m);
 }

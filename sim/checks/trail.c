@@ -89,7 +89,7 @@ static void collect(const Machine *m, Span span, Trail *trail)
         if (may_jump(&insn))
             run_start = trail->count;
         follows = time && !may_jump(&insn) ? time + 1 : 0;
-        it = insn.op == OP_IT ? insn.imm : it_advance(it);
+        it = it_after(&insn, it);
         address += insn.size;
     }
 }

@@ -35,7 +35,7 @@ ALWAYS_INLINE bool condition_holds(const Cpu *cpu, Condition cond)
 /* For B, CBZ and CBNZ. */
 ALWAYS_INLINE bool branch_is_taken(const Cpu *cpu, Insn insn)
 {
-    if (insn.op == OP_CBZ || insn.op == OP_CBNZ)
+    if (insn_tests_for_zero(&insn))
         return (cpu->r[insn.rn] == 0) == (insn.op == OP_CBZ);
     return condition_holds(cpu, insn.cond);
 }

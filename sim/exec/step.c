@@ -189,7 +189,7 @@ ALWAYS_INLINE void commit(Machine *m, const Fetched *fetched)
         branch_commit(m);
     cpu->r[REG_PC] = m->step->next & ~1u;
     cpu->thumb = m->step->next & 1;
-    cpu->it = fetched->insn.op == OP_IT ? fetched->insn.imm : it_advance(cpu->it);
+    cpu->it = it_after(&fetched->insn, cpu->it);
     m->progress.checks.ran_off = fetched->ends_range && m->step->jump.kind == JUMP_NONE;
     m->progress.instructions++;
 }

@@ -82,11 +82,6 @@ static inline bool insn_is_constant(const Insn *insn)
     return insn->op == OP_MOV && insn->operand == OPERAND_IMM;
 }
 
-static inline bool insn_tests_for_zero(const Insn *insn)
-{
-    return insn->op == OP_CBZ || insn->op == OP_CBNZ;
-}
-
 static inline bool insn_is_bx_lr(const Insn *insn)
 {
     return insn->op == OP_BX && insn->rm == REG_LR;

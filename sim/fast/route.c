@@ -70,7 +70,7 @@ static Group group_at(const Route *route, Condition cond)
         group.jumps = fetched.writes & 1u << REG_PC;
         group.branchless &= insn->op == OP_IT || (op_unit(insn->op) == UNIT_ALU &&
                                                   !insn->set_flags && insn->operand <= OPERAND_REG);
-        it = insn->op == OP_IT ? insn->imm : it_advance(it);
+        it = it_after(insn, it);
     }
     group.whole = group.length && !it;
     return group;
@@ -228,7 +228,7 @@ bool route_follow(Route *route, Item added)
     route->instructions++;
     item->caller = route->caller;
     route->address = fetched_next(&item->fetched);
-    route->it = insn->op == OP_IT ? insn->imm : it_advance(route->it);
+    route->it = it_after(insn, route->it);
     route->jumped = false;
     if (item->fetched.writes & SET_FLAGS || op_unit(insn->op) == UNIT_SYSTEM)
         route->holding = 0;
@@ -252,7 +252,7 @@ static bool matches(const Route *route, const Idiom *idiom, uint32_t *next, Regi
             return false;
         *next = fetched_next(&fetched);
         *writes |= fetched.writes;
-        it = fetched.insn.op == OP_IT ? fetched.insn.imm : it_advance(it);
+        it = it_after(&fetched.insn, it);
     }
     return true;
 }

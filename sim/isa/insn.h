@@ -93,6 +93,17 @@ static inline uint8_t it_advance(uint8_t it)
     return (it & 7) == 0 ? 0 : (uint8_t)((it & 0xe0) | (it << 1 & 0x1f));
 }
 
+/* ITSTATE for the instruction after this one. */
+static inline uint8_t it_after(const Insn *insn, uint8_t it)
+{
+    return insn->op == OP_IT ? insn->imm : it_advance(it);
+}
+
+static inline bool insn_tests_for_zero(const Insn *insn)
+{
+    return insn->op == OP_CBZ || insn->op == OP_CBNZ;
+}
+
 /* Sets of registers: bit n is rn, and these follow. */
 typedef uint32_t RegisterSet;
 enum {

@@ -39,7 +39,7 @@ static size_t decode_all(const uint8_t *code, size_t size, bool thumb)
         *line = (Line){.address = address, .in_it_block = it};
         line->encoding = decode_bytes(code + address, address | thumb, it, &line->insn);
         const Insn *insn = &line->insn;
-        it = insn->op == OP_IT ? insn->imm : it_advance(it);
+        it = it_after(insn, it);
         if (op_unit(insn->op) == UNIT_BRANCH && insn->imm < MAX_SIZE)
             is_label[insn->imm & ~1U] = true;
     }

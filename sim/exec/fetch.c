@@ -1,5 +1,6 @@
 #include "sim/exec/fetch.h"
 
+#include "sim/bounds.h"
 #include "sim/checks/trail.h"
 #include "sim/checks/unset.h"
 #include "sim/exec/step.h"
@@ -39,16 +40,6 @@ bool decode_before(const Machine *m, uint32_t address, Insn *insn)
            machine_decode(m, address - 2, 0, insn, &encoding);
 }
 
-static uint32_t higher(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
-static uint32_t lower(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static NEVER_INLINE Stretch stretch_around(Machine *m, uint32_t address)
 {
     const Region *region = mem_region(&m->memory, address);
@@ -57,8 +48,8 @@ static NEVER_INLINE Stretch stretch_around(Machine *m, uint32_t address)
     if (!is_code_region(region) || owned.kind == CODE_DATA)
         return (Stretch){0};
     uint32_t page = address & -(uint32_t)MEM_PAGE_SIZE;
-    uint32_t start = higher(page, higher(region->start, owned.start));
-    uint32_t last = lower(page + (MEM_PAGE_SIZE - 1), lower(region->last, owned.end - 1));
+    uint32_t start = greatest(page, greatest(region->start, owned.start));
+    uint32_t last = least(page + (MEM_PAGE_SIZE - 1), least(region->last, owned.end - 1));
     PageBytes bytes = mem_open_for_decoding(&m->memory, start);
     return (Stretch){start, bytes.data ? last - start + 1 : 0, bytes, range};
 }

@@ -1,4 +1,5 @@
 /* The run loop. The fast path goes as far as it safely can; whatever it leaves, step() does. */
+#include "sim/bounds.h"
 #include "sim/compiler.h"
 #include "sim/exec/step.h"
 #include "sim/fast/cache.h"
@@ -22,11 +23,6 @@ ALWAYS_INLINE void settle(Machine *m)
     }
     if (m->memory.decoded_changed)
         forget_decoded(m);
-}
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
 }
 
 static uint64_t left_before_limit(const Machine *m)

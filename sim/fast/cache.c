@@ -1,5 +1,6 @@
 #include "sim/fast/cache.h"
 
+#include "sim/bounds.h"
 #include "sim/fast/block.h"
 
 #include <stdlib.h>
@@ -182,10 +183,9 @@ void cache_run(Machine *m, uint64_t budget, uint64_t enough)
     if (budget <= HELD_BACK || !is_ready(m))
         return;
     uint64_t start = m->progress.instructions, used = 0;
-    uint64_t usable = budget - HELD_BACK < enough ? budget - HELD_BACK : enough;
+    uint64_t usable = least(budget - HELD_BACK, enough);
     for (const Slot *slot = find_block(m); slot;) {
-        enter(m, slot->run, slot,
-              usable - used < LONGEST_RUN ? (int64_t)(usable - used) : LONGEST_RUN);
+        enter(m, slot->run, slot, (int64_t)least(usable - used, LONGEST_RUN));
         used = m->progress.instructions - start;
         slot = m->cache->paused;
         if (slot && (used >= usable || slot->run == link_branch || slot->run == count_run)) {

@@ -1,5 +1,6 @@
 #include "sim/history/history.h"
 
+#include "sim/bounds.h"
 #include "sim/history/timeline.h"
 
 #include <stdlib.h>
@@ -54,11 +55,6 @@ size_t history_size(const History *history)
 static uint64_t now(const History *history)
 {
     return timeline_now(&history->timeline);
-}
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
 }
 
 static const Stop *stop_here(History *history, Reason reason)

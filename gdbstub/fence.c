@@ -15,7 +15,7 @@ GHashTable *fence_around(const Machine *m, GHashTable *seen)
         uint32_t address = GPOINTER_TO_UINT(key), encoding;
         Insn insn;
         bool decoded = machine_decode(m, address, 0, &insn, &encoding);
-        bool direct = decoded && (insn.op == OP_B || insn.op == OP_CBZ || insn.op == OP_CBNZ);
+        bool direct = decoded && (insn.op == OP_B || insn_tests_for_zero(&insn));
         if (direct)
             post_unless_seen(posts, seen, (insn.imm & ~1u) | (address & 1));
         if (direct || (decoded && !(insn_writes(&insn) & register_set(REG_PC))))

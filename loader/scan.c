@@ -111,7 +111,7 @@ static bool follow_branch(Walk *walk, const Insn *insn, uint32_t address, const 
     bool links = insn->op == OP_BL || insn->op == OP_BLX;
     bool by_hand = !links && is_return_point(walk, insn);
     const uint32_t *target = result;
-    if (insn->op == OP_B || insn->op == OP_BL || insn->op == OP_CBZ || insn->op == OP_CBNZ)
+    if (insn->op == OP_B || insn->op == OP_BL || insn_tests_for_zero(insn))
         target = &insn->imm;
     else if ((insn->op == OP_BX || insn->op == OP_BLX) && is_known(walk, insn->rm))
         target = &walk->values[insn->rm];
@@ -157,8 +157,8 @@ static void note_instruction(Walk *walk, const Insn *insn, uint32_t address)
     RegisterSet writes = insn_writes(insn);
     bool branches = op_unit(insn->op) == UNIT_BRANCH || writes >> REG_PC & 1;
     bool calls = branches && follow_branch(walk, insn, address, result);
-    bool conditional = insn->cond != COND_AL || insn->op == OP_CBZ || insn->op == OP_CBNZ ||
-                       insn->op == OP_WLS || insn->op == OP_LE;
+    bool conditional = insn->cond != COND_AL || insn_tests_for_zero(insn) || insn->op == OP_WLS ||
+                       insn->op == OP_LE;
     bool stores = insn->op == OP_STM || insn->op == OP_STR || insn->op == OP_STRD;
     bool copies = transfer || insn->op == OP_LDM || insn->op == OP_MOV;
 

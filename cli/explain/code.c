@@ -12,7 +12,7 @@ bool code_has_users(const CodeMap *code)
 
 static bool has_target(const Insn *insn)
 {
-    return insn->op == OP_B || insn->op == OP_BL || insn->op == OP_CBZ || insn->op == OP_CBNZ;
+    return insn->op == OP_B || insn->op == OP_BL || insn_tests_for_zero(insn);
 }
 
 static Phrase disassemble_last(cs_mode mode, const void *bytes, size_t size, uint32_t address,
@@ -76,7 +76,7 @@ bool code_walk_next(CodeWalk *walk)
         return false;
     walk->address = walk->next;
     walk->next = walk->address + MIN(walk->insn.size, walk->end - walk->address);
-    walk->it = walk->insn.op == OP_IT ? (uint8_t)walk->insn.imm : it_advance(walk->it);
+    walk->it = it_after(&walk->insn, walk->it);
     return true;
 }
 
